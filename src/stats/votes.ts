@@ -1,0 +1,141 @@
+import { mean, sum } from "d3-array";
+import { approximateWinChance, exactWinChances, MOST_EXACT_VOTES, type Shares } from "./election.js";
+import type { Bounded, Estimate } from "./estimate.js";
+import { meanOverItems } from "./items.js";
+import { memo } from "./memo.js";
+import { countEach, wilson } from "./shares.js";
+
+/** The votes of one cell. `counts` has one entry per label, commonest first. */
+export interface VoteCell {
+  counts: readonly number[];
+  unreadable: number;
+}
+
+/** `gold` is the position of the right label in `counts`, or −1 if it got no vote. */
+export interface GoldCell extends VoteCell {
+  gold: number;
+}
+
+export interface VotesNeeded {
+  votes: number | null;
+  lo: number | null;
+  hi: number | null;
+  borderline: boolean;
+}
+
+/** `votesNeeded` gives null above this. */
+export const MOST_VOTES = 9999;
+
+/** Curves are exact at least this far, so that one serves every figure about a cell. */
+const USUAL_VOTES = 41;
+
+const TARGET = 0.95;
+
+type End = keyof Bounded;
+
+/**
+ * The shares as observed, or at one end of their uncertainty. There the label's share of all votes, and of the votes
+ * for it and its strongest rival, are at their Wilson bounds, and the rest keep their proportions.
+ */
+function sharesAt({ counts, unreadable }: VoteCell, index: number, end: End): Shares {
+  const own = counts[index] ?? 0;
+  const [strongest = 0, ...others] = counts.filter((_, i) => i !== index);
+  const rest = sum(others) + unreadable;
+  const label = wilson(own, own + strongest + rest)![end];
+  const duel = wilson(own, own + strongest)?.[end];
+  const rival = duel ? Math.min(1 - label, (label * (1 - duel)) / duel) : 0;
+  const perVote = rest > 0 ? Math.max(0, 1 - label - rival) / rest : 0;
+  const rivals = Array.from(countEach(others), ([count, labels]) => ({ share: count * perVote, labels }));
+  return { label, rivals: [{ share: rival, labels: 1 }, ...rivals], unreadable: unreadable * perVote };
+}
+
+/** The chance that k votes elect a label outright. */
+type Curve = (k: number) => number;
+
+const curves = memo<Curve>();
+const keyOf = ({ counts, unreadable }: VoteCell) => `${counts}+${unreadable}`;
+
+function curveOf(cell: VoteCell, index: number, end: End, ks: readonly number[] = []): Curve {
+  const exactTo = Math.max(USUAL_VOTES, ...ks.filter((k) => k <= MOST_EXACT_VOTES));
+  return curves(`${keyOf(cell)} ${index} ${end} ${exactTo}`, () => {
+    const shares = sharesAt(cell, index, end);
+    const exact = exactWinChances(shares, exactTo);
+    return (k) => exact[k] ?? approximateWinChance(shares, k);
+  });
+}
+
+function bandOf(cell: VoteCell, index: number, ks: readonly number[]): Bounded[] {
+  const [observed, lo, hi] = (["value", "lo", "hi"] as const).map((end) => curveOf(cell, index, end, ks));
+  return ks.map((k) => {
+    const value = observed!(k);
+    return { value, lo: Math.min(value, lo!(k)), hi: Math.max(value, hi!(k)) };
+  });
+}
+
+const isReadable = ({ counts }: VoteCell) => counts[0]! > 0;
+
+/**
+ * The chance that k new votes, drawn at the observed shares, elect the modal label outright. Unreadable votes take a
+ * seat. Where labels tie for the top it is the chance for any one of them. Null if no vote was readable.
+ */
+export function pMajority(cell: VoteCell, k: number): number | null {
+  return isReadable(cell) ? curveOf(cell, 0, "value", [k])(k) : null;
+}
+
+/**
+ * `pMajority` at each k, averaged over the cells that have a readable vote; empty if none has. The band is the mean of
+ * the cells' bands. It does not narrow with more cells, as every cell's modal share errs in the same direction: up.
+ */
+export function convergence(cells: readonly VoteCell[], ks: readonly number[]): Estimate[] {
+  const bandFor = memo<Bounded[]>();
+  const bands = cells.filter(isReadable).map((cell) => bandFor(keyOf(cell), () => bandOf(cell, 0, ks)));
+  if (bands.length === 0) return [];
+  return ks.map((_, i) => {
+    const meanAt = (end: End) => mean(bands, (band) => band[i]![end])!;
+    return { value: meanAt("value"), lo: meanAt("lo"), hi: meanAt("hi") };
+  });
+}
+
+/** The smallest odd number of votes at which a curve reaches the target. */
+function firstToReach(curve: Curve): number | null {
+  for (let k = 1; k <= USUAL_VOTES; k += 2) if (curve(k) >= TARGET - 1e-12) return k;
+  if (curve(MOST_VOTES) < TARGET) return null;
+  let [tooFew, enough] = [USUAL_VOTES, MOST_VOTES];
+  while (enough - tooFew > 2) {
+    const k = ((tooFew + enough) >> 1) | 1;
+    if (curve(k) >= TARGET) enough = k;
+    else tooFew = k;
+  }
+  return enough;
+}
+
+const needs = memo<VotesNeeded>();
+
+/**
+ * The odd number of votes that elects the modal label 95% of the time: at the observed shares, and at the ends of their
+ * uncertainty. A cell is borderline if the interval for its lead over the runner-up includes zero; `hi` is then null.
+ */
+export function votesNeeded(cell: VoteCell): VotesNeeded {
+  if (!isReadable(cell)) return { votes: null, lo: null, hi: null, borderline: true };
+  const need = needs(keyOf(cell), () => {
+    const [first = 0, second = 0] = cell.counts;
+    const borderline = wilson(first, first + second)!.lo <= 0.5;
+    const at = (end: End) => firstToReach(curveOf(cell, 0, end));
+    return { votes: at("value"), lo: at("hi"), hi: borderline ? null : at("lo"), borderline };
+  });
+  return { ...need };
+}
+
+/**
+ * The chance that k votes elect the gold label outright, at each k; empty if no cell has votes. A tie counts as wrong.
+ * The interval is over items, or for one item from the uncertainty in its shares.
+ */
+export function accuracyByVotes(cells: readonly GoldCell[], ks: readonly number[]): Estimate[] {
+  const voted = cells.filter((cell) => isReadable(cell) || cell.unreadable > 0);
+  if (voted.length < 2) return voted.flatMap((cell) => bandOf(cell, cell.gold, ks));
+  const perItem = voted.map((cell): Curve => (cell.gold < 0 ? () => 0 : curveOf(cell, cell.gold, "value", ks)));
+  return ks.map((k) => {
+    const chances = perItem.map((curve) => curve(k));
+    return meanOverItems(chances, [0, 1])!;
+  });
+}
