@@ -1,7 +1,103 @@
+import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
+import { agreed, claims, type Tier, weigh } from "./evidence.js";
+import { verdictFields } from "./fields.js";
+import { parseJson } from "./json.js";
+import { numberMentions, onScale } from "./numbers.js";
+import { plain } from "./plain.js";
+import {
+  aloneOnFirstLine,
+  aloneOnLastLine,
+  asserted,
+  CLOSE,
+  COLON,
+  COPULA,
+  concluding,
+  endsLine,
+  LINE_START,
+  marked,
+  namedBy,
+  OPEN,
+  SENTENCE_START,
+  startsAnswer,
+} from "./signs.js";
 import { stripThinking } from "./thinking.js";
 
+const BARE = /^\s*-?\d+(?:\.\d+)?\s*$/;
+const NAMES = pattern`
+  (?<![a-z])(?:score|rating|grade|bewertung|punktzahl|puntuación|calificación|nota)|оценка
+  |評価点?|点数|得点|評点|採点|スコア|점수|평점|평가|총점|得分|评分|評分|分数|分數|打分|总分`;
+const GENERAL_NAMES = pattern`(?<![a-z])(?:answer|result|verdict|value)`;
+const ABOUT = pattern`(?:an? )?(?:(?:about|around|roughly|approximately|solid|strong|perfect|low|high|generous) )?`;
+/** What may stand between a name and its number: a softening word, or the sum that leads to it. */
+const LEAD = pattern`${ABOUT}|[-+*/×\d.() ]{3,60}= ?`;
+
+const named = namedBy(NAMES, LEAD);
+const general = namedBy(GENERAL_NAMES, LEAD);
+
+const aboutSomethingElse = precededBy(pattern`
+  \b(?:confidence|certainty|probability|lines?|error|status|max(?:imum)?|min(?:imum)?|passing|previous|reference)
+  (?:[ _](?:possible )?(?:score|level|code|rating))?(?:${COLON}| ${COPULA}| of | )${OPEN}`);
+
+const awarded = any(
+  precededBy(pattern`
+    (?:\b(?:rat(?:e[sd]?|ing)|scor(?:e[sd]?|ing)|grad(?:e[sd]?|ing)|giv(?:e|es|ing)|gave|assign(?:ed|ing)?|award(?:ed|ing)?|put)
+      (?: (?:it|this|that|them|the|your)(?: [a-z'-]{1,20}){0,4}?(?<! lines?| in| on| of| for| with| to| step| item))?(?: as| at|:)?
+    |\b(?:deserves?|earn(?:s|ing)?|merits?|warrants?|gets|receives|(?:I|I'd|would|I'll|will) (?:say|go with)|settle on)
+    |${NAMES} of) ${ABOUT}${OPEN}|(?:给|給|打|评为|評為|得)[了出予它]? ?`),
+  followedBy(pattern`
+    (?<=[点점分])(?:です|でしょう|と(?:し|評価|判断|採点)|を(?:付|つ|与)|[がを]妥当|입니다|이다|을 ?(?:주|줍|부여|드)|으로 ?평가)
+    | (?:is|seems|feels|would be) (?:fair|right|appropriate|my (?:score|rating))`),
+  // The later parts of "8 for clarity and 6 for accuracy", so that the first is not taken for the whole.
+  all(precededBy(pattern`(?:,| and| but) (?:an? )?`), followedBy(pattern` (?:for|on|in) `)),
+  precededBy(pattern`\d[a-z ,]{0,30} and (?:its |the )?[a-z]{3,20} (?:an? )?(?=\d{1,3}(?:/\d{1,3})?\.(?!\d))`),
+);
+
+const outOfMaximum = any(precededBy(pattern`(?:満点中?|満点で|点中|만점에|만점 중)[、,]? ?`), ({ text, start, end }) =>
+  /\/|out of/.test(text.slice(start, end)),
+);
+const opensLine = all(
+  precededBy(pattern`${LINE_START}${OPEN}`),
+  followedBy(pattern`${CLOSE}(?:[.,:;] |[。、]| ?[-–—(]| because| as | since |\n|$)`),
+);
+const endsSentence = followedBy(pattern`${CLOSE}(?:[.,;!。\n]|$| \(| [-–—] | because|です|입니다)`);
+const criterion = all(precededBy(pattern`${SENTENCE_START}[^\d:=.\n]{1,40}${COLON}${OPEN}`), endsSentence);
+const atAnEnd = any(precededBy(pattern`^[^\n]{0,90}\n?`), all(endsLine, followedBy(pattern`[^\n]{0,6}$`)));
+const remark = all(
+  precededBy(pattern`(?:${COPULA}|, |${SENTENCE_START}(?:probably |maybe )?)${ABOUT}${OPEN}`),
+  endsSentence,
+);
+
+const single = (mentions: Place[]) => mentions.length === 1;
+
+const TIERS: Tier[] = [
+  { name: "marker", holds: marked, prefer: [named.final, named.field, asserted] },
+  { name: "final field", holds: claims(named.final, general.final), prefer: [named.final] },
+  { name: "field", holds: any(named.field, aloneOnFirstLine) },
+  { name: "closing line", holds: aloneOnLastLine },
+  { name: "statement", holds: claims(named.phrase, awarded), prefer: [concluding] },
+  { name: "opening", holds: opensLine, onlyIf: (mentions) => mentions.some(startsAnswer) },
+  {
+    name: "fraction",
+    holds: claims(outOfMaximum),
+    prefer: [concluding],
+    onlyIf: (m) => single(m) || m.some(concluding),
+  },
+  { name: "criterion", holds: any(criterion, general.field), onlyIf: (m) => single(m) && atAnEnd(m[0]!) },
+  { name: "short remark", holds: claims(remark), onlyIf: (m) => single(m) && m[0]!.text.length <= 100 },
+];
+
+const scoreFields = verdictFields([NAMES, GENERAL_NAMES]);
+
+/** The score that an answer gives, or null if it gives none, several, or one that is not on the scale. */
 export function readScore(text: string, scale: readonly [number, number]): number | null {
-  const numbers = stripThinking(text).match(/-?\d+(?:\.\d+)?/g);
-  const score = numbers?.length === 1 ? Number(numbers[0]) : Number.NaN;
-  return score >= scale[0] && score <= scale[1] ? score : null;
+  const answer = BARE.test(text) ? text : stripThinking(text);
+  const json = BARE.test(answer) ? undefined : parseJson(answer);
+  if (json === undefined) return readProse(answer, scale);
+  const fields = scoreFields(json, (value) => /^\s*-?\d[\d.,/ ]*$/.test(value));
+  return agreed(fields.map((field) => readProse(field, scale)));
+}
+
+function readProse(text: string, scale: readonly [number, number]): number | null {
+  if (BARE.test(text)) return onScale(Number(text), scale);
+  return weigh(numberMentions(plain(text), scale).filter(not(aboutSomethingElse)), TIERS);
 }

@@ -4,7 +4,7 @@ const NAME = "(?:seed:)?(?:think|thinking|thoughts?|reasoning|reflection|scratch
 const OPENING = String.raw`<${NAME}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis`;
 const CLOSING = String.raw`</${NAME}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>`;
 // A tag in back quotes is being talked about.
-const TAG = new RegExp(`(?<!\`)(?:(${OPENING})|${CLOSING})`, "gi");
+const TAG = new RegExp(`(?!(?<=\`)[^\`\\s]{1,30}\`)(?:(${OPENING})|${CLOSING})`, "gi");
 
 /**
  * The answer without its reasoning blocks and the white space after them. A lone closing tag ends a block that the

@@ -1,0 +1,55 @@
+import { all, any, followedBy, not, pattern, precededBy } from "./context.js";
+import { between, type Mention, voidAlternatives } from "./evidence.js";
+import { CLOSE, OPEN } from "./signs.js";
+import { labelKey } from "./spelling.js";
+
+/** Scripts that put spaces between words. In the others a label may touch its neighbours. */
+const SPACED = pattern`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_]`;
+const SEPARATOR = /(?<=\p{L})[ _-](?=\p{L})/gu;
+
+/** `non-toxic`, `critical-path`, `C++`, `A-`, `I'm`, `N/A`, `-1` and `1.5` each hold a label without being it. */
+const partOfMore = any(
+  precededBy(pattern`[a-z][-'.]|\bN/|\d\.|-(?=\d)`),
+  followedBy(pattern`[-'][a-z]|[+#*]|(?<=\b[a-z])-|\.\d|(?<=\b[a-z])\.[a-z]\.`),
+);
+
+/** `A`, `I` and `no` are also English words, as they show by leading straight into another. */
+const ordinaryWord = all(
+  ({ text, start, end }) => /^(?:[a-z]|A|I|[Nn]o)$/.test(text.slice(start, end)),
+  followedBy(pattern` (?!(?:is|was|wins|because|since|as|or|and|nor|over|but|has|seems|provides|gives)\b)[a-z]`, ""),
+  not(precededBy(pattern`\b(?:assistant|option|response|output|model|choice) (?=A)`, "i")),
+);
+
+const ALTERNATIVE = new RegExp(
+  pattern`^${CLOSE}(?:
+    ,? (?:or|nor|and|to|vs\.?)(?: (?:maybe|possibly|perhaps|an?|assistant|option|response)){0,2} 
+    | ?(?:[/|<>=&~か或和と]|>>|または|或者|还是|또는|혹은|이나) ?)${OPEN}$`,
+  "i",
+);
+const COMMA = new RegExp(pattern`^${CLOSE}[,、] ?${OPEN}$`);
+const endsListEntry = followedBy(pattern`${CLOSE}(?:[,、.\n]|$| or | and )`);
+
+/** Makes a function that finds the labels named in plain text. `labelOf` gives the label for a key. */
+export function labelMentions(labelOf: ReadonlyMap<string, string | null>): (text: string) => Mention<string>[] {
+  // Words of a label may be joined in any way: `not toxic`, `not_toxic`, `not-toxic`.
+  const byWords = new Map([...labelOf].map(([key, label]) => [key.replace(SEPARATOR, " "), label]));
+  const names = [...byWords.keys()]
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map((key) => key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(SEPARATOR, "[ _-]"));
+  const edge = `(?:(?<!${SPACED})|(?!${SPACED}))`;
+  const label = new RegExp(`${edge}(?:${names.join("|") || "(?!)"})${edge}`, "giu");
+
+  return (text) => {
+    const mentions = Array.from(text.matchAll(label), ({ 0: match, index }) => {
+      const key = labelKey(match);
+      const value = labelOf.get(key) ?? byWords.get(key.replace(SEPARATOR, " ")) ?? null;
+      return { text, start: index, end: index + match.length, value };
+    }).filter(not(any(partOfMore, ordinaryWord)));
+    voidAlternatives(mentions, (first, second) => {
+      const gap = between(first, second);
+      return first.value !== second.value && (ALTERNATIVE.test(gap) || (COMMA.test(gap) && endsListEntry(second)));
+    });
+    return mentions;
+  };
+}
