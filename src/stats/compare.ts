@@ -52,14 +52,19 @@ function compare<T>(all: readonly Pair<T>[], method: Method<T>): Comparison {
   const after = pairs.map(([, other]) => method.figure(other));
   const differences = changes(before, after);
   if (generalises(differences)) {
-    const effect = method.effectOverItems(before, after);
-    return { effect, p: signFlipTest(differences), items, scope: "items like these" };
+    // With sides of very different size the differences are skewed, so the permutation test must agree.
+    const p = Math.max(signFlipTest(differences), isLopsided(pairs) ? permutationTest(pairs.map(method.scores)) : 0);
+    return { effect: method.effectOverItems(before, after), p, items, scope: "items like these" };
   }
   const p = isTestable(pairs) ? permutationTest(pairs.map(method.scores)) : null;
   return { effect: method.effectOnThese(pairs, before, after), p, items, scope: "these items" };
 }
 
 const changes = (before: number[], after: number[]) => before.map((value, i) => change(value, after[i]!));
+
+/** Whether one side typically has half as many answers again as the other. */
+const isLopsided = <T>(pairs: readonly Pair<T>[]) =>
+  Math.abs(mean(pairs, ([baseline, other]) => Math.log(other.length / baseline.length))!) > 0.4;
 
 /** One answer against one other is no test. */
 const isTestable = <T>(pairs: readonly Pair<T>[]) => pairs.length > 1 || pairs[0]![0].length + pairs[0]![1].length > 2;
@@ -251,10 +256,9 @@ export function compareLabels<T>(pairs: readonly Pair<T>[]): Comparison {
   const noise = tables.map(chanceDistance);
   const excess = distances.map(({ value }, i) => change(noise[i]!, value));
   const drifts = items < FEWEST_ITEMS ? [] : driftTests(tables);
-  const tests = [
-    ...(generalises(excess) ? [signFlipTail(excess)] : []),
-    ...(drifts.length ? [bonferroni(drifts)] : []),
-  ];
+  const tests = drifts.length > 0 ? [bonferroni(drifts)] : [];
+  // An item's excess has mean zero under no shift, but is not symmetric, so the permutation test must agree.
+  if (generalises(excess)) tests.push(Math.max(signFlipTail(excess), contingencyTest(tables)));
   if (tests.length > 0) {
     const { value, hi } = meanOverItems(
       distances.map((d) => d.value),

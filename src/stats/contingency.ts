@@ -40,6 +40,12 @@ function moments({ labels, size: n, take }: LabelTable): { mean: number; varianc
 /** Counting gives way to the approximation after this many steps per item. */
 const MOST_STEPS = 1500;
 
+/** Whether counting has a chance. Labels with one vote hardly branch, and the commonest takes whatever is left. */
+function isSmall({ labels }: LabelTable): boolean {
+  const branches = labels.map(({ both }) => (both > 1 ? both + 1 : 1)).sort((a, b) => b - a);
+  return branches.slice(1).reduce((product, each) => product * each, 1) <= 2 * MOST_STEPS;
+}
+
 type Distribution = Map<number, number>;
 
 /** Sums are kept as whole multiples of this, so that equal ones merge. */
@@ -48,7 +54,7 @@ const grains = (value: number) => Math.round(value / GRAIN);
 
 /** The exact chance that the summed chi-squared reaches `observed`, or null if that is too much work. */
 function exactTail(tables: readonly LabelTable[], observed: number): number | null {
-  let budget = MOST_STEPS * Math.min(tables.length, 20) ** 2;
+  let budget = MOST_STEPS * Math.min(tables.length, 5) ** 2;
   let sums: Distribution = new Map([[0, 1]]);
   for (const table of tables) {
     // For each number of votes still to be dealt to the other condition, the distribution of the sum so far.
@@ -82,7 +88,7 @@ function exactTail(tables: readonly LabelTable[], observed: number): number | nu
 export function contingencyTest(tables: readonly LabelTable[]): number {
   const mixed = tables.filter((table) => table.labels.length > 1);
   const observed = sum(mixed, chiSquared);
-  const exact = exactTail(mixed, observed);
+  const exact = mixed.every(isSmall) ? exactTail(mixed, observed) : null;
   if (exact !== null) return asPValue(exact);
   const each = mixed.map(moments);
   const [mean, variance] = [sum(each, (m) => m.mean), sum(each, (m) => m.variance)];

@@ -143,16 +143,34 @@ function varianceOf({ values, counts, size, take }: Urn): number {
   return (sum(values, (value, i) => counts[i]! * value ** 2) * take * (size - take)) / (size * (size - 1));
 }
 
+/** The continuity correction: half of the step in which the sum moves. */
+function halfStep(urns: readonly Urn[], tolerance: number): number {
+  const gaps: number[] = [];
+  for (const { values } of urns) for (const value of values) gaps.push(values[0]! - value);
+  return latticeStep(gaps, tolerance) / 2;
+}
+
+/** An upper bound on the different tallies that a permutation can deal. */
+const outcomes = (urns: readonly Urn[]) =>
+  urns.reduce((all, { counts }) => counts.reduce((product, count) => product * (count + 1), all), 1);
+
+const MOST_OUTCOMES = 300_000;
+
+/** Beyond this the sum is close to normal, while the saddlepoint's error builds up with each small item. */
+const MANY_ITEMS = 20;
+
 function twoSided(urns: readonly Urn[], observed: number): number {
   const sd = Math.sqrt(sum(urns, varianceOf));
   const tolerance = 1e-8 * sd;
   if (observed <= tolerance) return 1;
+  if (urns.length > MANY_ITEMS) return asPValue(2 * normalTail((observed - halfStep(urns, tolerance)) / sd));
+  // Far out in the tail nearly every branch is dropped, so counting is worth a try however many outcomes there are.
+  const countable = observed > 3 * sd || outcomes(urns) <= MOST_OUTCOMES * urns.length ** 3;
   const upperTail = (urns: readonly Urn[]) => {
-    const exact = exactTail(urns, observed - tolerance);
+    const exact = countable ? exactTail(urns, observed - tolerance) : null;
     if (exact !== null) return exact;
     if (observed - tolerance > sum(urns, (urn) => runningSums(urn)[urn.take])) return 0;
-    const gaps = urns.flatMap(({ values }) => values.map((value) => values[0]! - value));
-    return approximateTail(urns, observed - latticeStep(gaps, tolerance) / 2, sd);
+    return approximateTail(urns, observed - halfStep(urns, tolerance), sd);
   };
   const symmetric = urns.every(({ size, take }) => size === 2 * take);
   return asPValue(symmetric ? 2 * upperTail(urns) : upperTail(urns) + upperTail(urns.map(mirrored)));
