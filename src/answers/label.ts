@@ -1,4 +1,4 @@
-import { all, any, followedBy, pattern, precededBy } from "./context.js";
+import { all, any, followedBy, type Place, pattern, precededBy } from "./context.js";
 import { agreed, claims, type Tier, weigh } from "./evidence.js";
 import { verdictFields } from "./fields.js";
 import { parseJson } from "./json.js";
@@ -8,6 +8,7 @@ import {
   aloneOnFirstLine,
   aloneOnLastLine,
   asserted,
+  boxed,
   CLOSE,
   COLON,
   COPULA,
@@ -32,7 +33,8 @@ const QUALITIES = pattern`
 /** A noun that a label completes, as in `Assistant A`. */
 const LEAD = pattern`(?:an? |the )?(?:(?:assistant|option|response|output|model|answer|choice) |アシスタント|助手|选项)?`;
 
-const named = namedBy(pattern`${ANSWER_NAMES}|${QUALITIES}`, LEAD);
+const NAMES = pattern`${ANSWER_NAMES}|${QUALITIES}`;
+const named = namedBy(NAMES, LEAD);
 
 const chosen = any(
   precededBy(pattern`
@@ -50,11 +52,16 @@ const chosen = any(
 );
 
 /** A label that a sentence merely begins with, as in `Major issues remain`, does not stand apart. */
-const standsApart = followedBy(pattern`[)\]] |${CLOSE}(?:[.,:;!。、\n]|$| ?[(—–]| - | because| since)`);
-const opensSentence = all(precededBy(pattern`${SENTENCE_START}${OPEN}`), standsApart);
+const standsApart = followedBy(pattern`
+  [)\]] |${CLOSE}(?: (?:issue|bug|problem|risk|severity|priority|sentiment))?
+  (?:[.,:;!。、\n]|$| ?[(—–]| (?:-|because|since|it|they) )`);
+const opensSentence = all(
+  precededBy(pattern`${SENTENCE_START}(?:probably |likely |definitely )?${LEAD}${OPEN}`),
+  standsApart,
+);
 const predicate = any(
   precededBy(
-    pattern`(?:${COPULA}|\b(?:but|rather|just|only) )(?:(?:very|quite|rather|only|like|to be) )?${LEAD}${OPEN}`,
+    pattern`(?:${COPULA}|\b(?:but|rather|just|only|expresses|conveys) )(?:(?:very|quite|rather|only|like|to be) )?${LEAD}${OPEN}`,
   ),
   all(precededBy(pattern`${COLON}${OPEN}`), standsApart),
   followedBy(pattern`${CLOSE} ?(?:です|である|だ[。と]|입니다|이다|합니다)`),
@@ -69,14 +76,18 @@ const completesField = any(
   ),
 );
 
+/** After `Severity: high`, a label in the explanation is not the verdict. */
+const FIELD_WITH_ONE_WORD = new RegExp(pattern`^${NAMES}: \w{1,20}(?:\.|$)`, "im");
+const noOtherVerdict = ([mention]: Place[]) => !FIELD_WITH_ONE_WORD.test(mention!.text);
+
 const TIERS: Tier[] = [
-  { name: "marker", holds: marked, prefer: [named.final, named.field, asserted, concluding] },
+  { name: "marker", holds: any(marked, boxed), prefer: [named.final, named.field, asserted, concluding] },
   { name: "final field", holds: all(claims(named.final), completesField) },
   { name: "field", holds: any(all(named.field, completesField), aloneOnFirstLine) },
   { name: "closing line", holds: aloneOnLastLine },
   { name: "statement", holds: claims(all(named.phrase, completesField), chosen), prefer: [concluding, startsAnswer] },
   { name: "opening", holds: claims(opensSentence), onlyIf: (mentions) => mentions.some(startsAnswer) },
-  { name: "description", holds: claims(predicate, opensSentence), prefer: [concluding], onlyIf: () => true },
+  { name: "description", holds: claims(predicate, opensSentence), prefer: [concluding], onlyIf: noOtherVerdict },
 ];
 
 const labelFields = verdictFields([ANSWER_NAMES, QUALITIES]);

@@ -9,7 +9,7 @@ import { canonicalNumeral } from "./numeral.js";
  */
 export function normalise(text: string): string {
   const inside = withoutOuterFence(text);
-  return parseBareJson(inside) === undefined ? inside.replace(/\s+/g, " ") : canonicalJson(inside);
+  return parseBareJson(inside) === undefined ? inside.replace(/\s{2,}|[^\S ]/g, " ") : canonicalJson(inside);
 }
 
 /** Numbers pass through the parser as strings, which keeps all their digits; a letter tells them from real strings. */

@@ -4,7 +4,7 @@ import { withoutOuterFence } from "./fences.js";
 import { verdictFields } from "./fields.js";
 import { findJsonObjects, parseJson } from "./json.js";
 import { plain } from "./plain.js";
-import { ANSWER_NAMES, asserted, COLON, COPULA, concluding, marked, namedBy } from "./signs.js";
+import { ANSWER_NAMES, asserted, boxed, COLON, COPULA, concluding, marked, namedBy } from "./signs.js";
 import { labelKey, undecorated } from "./spelling.js";
 import { stripThinking } from "./thinking.js";
 
@@ -21,7 +21,7 @@ const CANDIDATE = new RegExp(
     |<(?:final_)?answer>\s{0,2}([^<]{1,${MAX_LENGTH}})(?=</)
     |(?:${ANSWER_NAMES}(?!")(?:${COLON}|(?: would| must| should)? ?${COPULA}|\n{1,2})|\[result\]:? )
       (?=([^\n]{1,${MAX_LENGTH}}?)(?:(?<!\b(?:Mr|Mrs|Dr|St|[a-z]\.[a-z]))[.!](?:\s|$)|。|\n|$|,? (?:because|since|as it|which)\b))
-    |${COPULA}(\([A-Z]\))(?! (?:or|and) \()`,
+    |${COPULA}(?:option )?(\([A-Z]\))(?! (?:or|and) \()`,
   "dgi",
 );
 
@@ -36,10 +36,16 @@ const NOT_A_VALUE = new RegExp(
 );
 
 const named = namedBy(ANSWER_NAMES, "");
-const namesOption = all(precededBy(COPULA), ({ text, start, end }) => /^\([A-Z]\)$/.test(text.slice(start, end)));
+const namesOption = all(precededBy(pattern`${COPULA}(?:option )?`), ({ text, start, end }) =>
+  /^\([A-Z]\)$/.test(text.slice(start, end)),
+);
 
 const TIERS: Tier[] = [
-  { name: "marker", holds: marked, prefer: [precededBy(pattern`final answer[^\d]{0,40}`), asserted, concluding] },
+  {
+    name: "marker",
+    holds: any(marked, boxed),
+    prefer: [precededBy(pattern`final answer[^\d]{0,40}`), asserted, concluding],
+  },
   { name: "final field", holds: claims(named.final) },
   { name: "field", holds: any(named.field, claims(named.phrase)), prefer: [concluding] },
   { name: "option", holds: claims(namesOption), prefer: [concluding], onlyIf: () => true },
@@ -58,7 +64,11 @@ export function readOpenAnswer(text: string): string | null {
   const prose = plain(answer);
   const mentions = candidates(prose);
   if (mentions.length === 0) return readJson(findJsonObjects(answer)) ?? asValue(prose);
-  const key = weigh(mentions, TIERS);
+  // A sentence after `Answer:` is working, but a choice of two makes the answer ambiguous.
+  const offered = mentions.filter(
+    ({ value, start, end }) => value !== null || prose.slice(start, end).includes(" or "),
+  );
+  const key = weigh(offered, TIERS);
   return key === null ? readJson(findJsonObjects(answer)) : mentions.findLast(({ value }) => value === key)!.spelling;
 }
 

@@ -8,10 +8,12 @@ import {
   aloneOnFirstLine,
   aloneOnLastLine,
   asserted,
+  boxed,
   CLOSE,
   COLON,
   COPULA,
   concluding,
+  endsAnswer,
   endsLine,
   LINE_START,
   marked,
@@ -36,13 +38,14 @@ const general = namedBy(GENERAL_NAMES, LEAD);
 
 const aboutSomethingElse = precededBy(pattern`
   \b(?:confidence|certainty|probability|lines?|error|status|max(?:imum)?|min(?:imum)?|passing|previous|reference)
-  (?:[ _](?:possible )?(?:score|level|code|rating))?(?:${COLON}| ${COPULA}| of | )${OPEN}`);
+  (?:[ _](?:possible )?(?:score|level|code|rating))?(?:${COLON}| ${COPULA}| of | )${OPEN}
+  |(?:'s|\b(?:correct|reference|expected)) (?:final )?(?:answer|result)(?:${COLON}| ${COPULA})|(?:問題点|改善点|指摘|減点)は`);
 
 const awarded = any(
   precededBy(pattern`
     (?:\b(?:rat(?:e[sd]?|ing)|scor(?:e[sd]?|ing)|grad(?:e[sd]?|ing)|giv(?:e|es|ing)|gave|assign(?:ed|ing)?|award(?:ed|ing)?|put)
       (?: (?:it|this|that|them|the|your)(?: [a-z'-]{1,20}){0,4}?(?<! lines?| in| on| of| for| with| to| step| item))?(?: as| at|:)?
-    |\b(?:deserves?|earn(?:s|ing)?|merits?|warrants?|gets|receives|(?:I|I'd|would|I'll|will) (?:say|go with)|settle on)
+    |\b(?:deserves?|earn(?:s|ing)?|merits?|warrants?|(?:gets|receives)(?= an? )|(?:I|I'd|would|I'll|will) (?:say|go with)|settle on)
     |${NAMES} of) ${ABOUT}${OPEN}|(?:给|給|打|评为|評為|得)[了出予它]? ?`),
   followedBy(pattern`
     (?<=[点점分])(?:です|でしょう|と(?:し|評価|判断|採点)|を(?:付|つ|与)|[がを]妥当|입니다|이다|을 ?(?:주|줍|부여|드)|으로 ?평가)
@@ -52,12 +55,13 @@ const awarded = any(
   precededBy(pattern`\d[a-z ,]{0,30} and (?:its |the )?[a-z]{3,20} (?:an? )?(?=\d{1,3}(?:/\d{1,3})?\.(?!\d))`),
 );
 
-const outOfMaximum = any(precededBy(pattern`(?:満点中?|満点で|点中|만점에|만점 중)[、,]? ?`), ({ text, start, end }) =>
-  /\/|out of/.test(text.slice(start, end)),
+const outOfMaximum = any(
+  precededBy(pattern`(?:満点中?|満点で|段階(?:評価)?[で中]|点中|만점에|만점 중)[、,]? ?`),
+  ({ text, start, end }) => /\/|out of/.test(text.slice(start, end)),
 );
 const opensLine = all(
   precededBy(pattern`${LINE_START}${OPEN}`),
-  followedBy(pattern`${CLOSE}(?:[.,:;] |[。、]| ?[-–—(]| because| as | since |\n|$)`),
+  followedBy(pattern`${CLOSE}(?:[.,:;] |[。、]| ?[-–—(]| (?:because|as|since|this|the|it) |\n|$)`),
 );
 const endsSentence = followedBy(pattern`${CLOSE}(?:[.,;!。\n]|$| \(| [-–—] | because|です|입니다)`);
 const criterion = all(precededBy(pattern`${SENTENCE_START}[^\d:=.\n]{1,40}${COLON}${OPEN}`), endsSentence);
@@ -67,14 +71,19 @@ const remark = all(
   endsSentence,
 );
 
+/** A judge that works through a sum also writes `Total: 10`, so that alone does not outrank `Score: 2`. */
+const bareTotal = precededBy(pattern`(?:total|合計)${COLON}`);
+
 const single = (mentions: Place[]) => mentions.length === 1;
 
 const TIERS: Tier[] = [
   { name: "marker", holds: marked, prefer: [named.final, named.field, asserted] },
-  { name: "final field", holds: claims(named.final, general.final), prefer: [named.final] },
-  { name: "field", holds: any(named.field, aloneOnFirstLine) },
-  { name: "closing line", holds: aloneOnLastLine },
+  { name: "final field", holds: all(claims(named.final), not(bareTotal)) },
+  { name: "field", holds: any(named.field, bareTotal, aloneOnFirstLine) },
+  { name: "closing line", holds: any(aloneOnLastLine, all(boxed, endsAnswer)) },
   { name: "statement", holds: claims(named.phrase, awarded), prefer: [concluding] },
+  // A judge quotes the final answer that it is grading, so these rank below what it says about the score.
+  { name: "final answer", holds: claims(general.final, boxed) },
   { name: "opening", holds: opensLine, onlyIf: (mentions) => mentions.some(startsAnswer) },
   {
     name: "fraction",

@@ -25,22 +25,21 @@ const ADVERB = pattern`(?:\w{2,12}ly|therefore|thus|still|now|also|just) `;
 export const COPULA = pattern`
   (?:\b(?:is|are|be|remains|seems|looks|appears)|'s)(?: ${ADVERB}?|: ?\n{0,2})|(?:は|은|는|为|為|是)[,、:]? ?`;
 
-/** `[[X]]`, `[RESULT] X`, `<score>X</score>` or `\boxed{X}`. */
+export const boxed = all(precededBy(pattern`\\boxed\{ ?(?:\\text(?:bf)?\{)?\(?`), followedBy(pattern`\)? ?\}`));
+
+/** `[[X]]`, `[RESULT] X` or `<score>X</score>`. */
 export const marked = any(
   all(precededBy(pattern`\[\[ ?`), followedBy(pattern` ?\]\]`)),
-  all(precededBy(pattern`\\boxed\{ ?(?:\\text(?:bf)?\{)?\(?`), followedBy(pattern`\)? ?\}`)),
   all(precededBy(pattern`<${MARKER}>\s{0,2}${OPEN}`), followedBy(pattern`${CLOSE}\.?\s{0,2}(?:</|$)`)),
   precededBy(pattern`\[result\]:?\s{0,2}(?:${MARKER}:? )?${OPEN}`),
 );
 
 export const startsAnswer = precededBy(pattern`^(?:#{1,6} |- )?${OPEN}`);
 export const endsLine = followedBy(pattern`${CLOSE}[.。!]?${CLOSE}(?:\n|$)`);
+export const endsAnswer = followedBy(pattern`(?:\}|\\[)\]]|\s){0,4}${CLOSE}[.。!]?$`);
 export const aloneOnFirstLine = all(startsAnswer, endsLine);
 /** A line after a colon belongs to whatever the colon follows. */
-export const aloneOnLastLine = all(
-  followedBy(pattern`${CLOSE}[.。!]?$`),
-  precededBy(pattern`[^:\n]\n{1,2}(?:#{1,6} )?${OPEN}`),
-);
+export const aloneOnLastLine = all(endsAnswer, precededBy(pattern`[^:\n]\n{1,2}(?:#{1,6} )?${OPEN}`));
 
 /** The sentence sums up. */
 export const concluding = precededBy(pattern`
@@ -69,6 +68,7 @@ const supposed = any(
   precededBy(pattern`
     \b(?:could|(?:would|might) have|to (?:earn|get|reach|achieve|merit)|initially|at first|tempted|originally)\b
     (?:(?!${TURN}|, I\b)${IN_SENTENCE}){0,60}`),
+  precededBy(pattern`(?:for example|e\.g\.)[:,]{0,2} "[^"\n]{0,20}`),
   followedBy(pattern`
     ${CLOSE}(?:\?| (?:only )?if(?! I )\b| (?:would )?(?:means?|requires?|needs?|impl(?:y|ies))\b| is reserved| being\b)`),
 );
@@ -80,11 +80,14 @@ export const asserted = not(any(negated, supposed));
 export const SECOND_THOUGHT = pattern`
   ${SENTENCE_START}(?:(?:but|oh|no|hmm),? )?(?:(?:wait|actually|correction|sorry|edit)[,:.!—]|actually I\b)
   |\b(?:on|upon) (?:second thoughts?|(?:further )?reflection)|\blet me (?:reconsider|revise|correct)
-  |\bscratch that|\b(?:no wait|I mean),?|訂正(?:します)?[:、。]|やはり、|정정(?:합니다)?[:.]|更正[:,]|等等,`;
+  |\bscratch that|\b(?:no wait|hmm,? no|I mean)\b,?|訂正(?:します)?[:、。]|やはり、|정정(?:합니다)?[:.]|更正[:,]|等等,`;
 
 /** The value is given as a change of mind, as in `Actually, 70` or `I lower my score from 60 to 40`. */
 export const amended = any(
-  all(precededBy(pattern`${SECOND_THOUGHT} ?(?:it's |it is )?${OPEN}`), followedBy(pattern`${CLOSE}(?:[.,!。\n]|$)`)),
+  all(
+    precededBy(pattern`${SECOND_THOUGHT} ?(?:no, )?(?:it's |it is )?${OPEN}`),
+    followedBy(pattern`${CLOSE}(?:[.,!。\n]|$)`),
+  ),
   precededBy(pattern`
     (?:\bmake (?:that|it)
       |\bI(?:'ll|'d|'m| will| would| am)? (?:revis|chang|lower|rais|updat|adjust|bump)(?:e|ed|ing)? [\w ]{0,40}\bto)

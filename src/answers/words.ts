@@ -16,7 +16,10 @@ const partOfMore = any(
 /** `A`, `I` and `no` are also English words, as they show by leading straight into another. */
 const ordinaryWord = all(
   ({ text, start, end }) => /^(?:[a-z]|A|I|[Nn]o)$/.test(text.slice(start, end)),
-  followedBy(pattern` (?!(?:is|was|wins|because|since|as|or|and|nor|over|but|has|seems|provides|gives)\b)[a-z]`, ""),
+  followedBy(
+    pattern` (?!(?:is|was|wins|because|since|as|or|and|nor|over|but|has|seems|provides|gives|it|they)\b)[a-z]`,
+    "",
+  ),
   not(precededBy(pattern`\b(?:assistant|option|response|output|model|choice) (?=A)`, "i")),
 );
 

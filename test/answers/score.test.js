@@ -72,10 +72,18 @@ const KINDS = {
     ["Clarity: 8/10\nAccuracy: 6/10", null, TEN],
     ["Score: 60\nTotal: 3 issues", 60],
   ],
+  "a number from the work being judged is not the score": [
+    ["The final answer is 8, which is wrong. Rating: 2", 2, TEN],
+    ["It reaches \\boxed{5}, as it should. I rate it 10.", 10, TEN],
+    ["The assistant's answer is 5.", null, TEN],
+    ["Total: 10\nThat is wrong.\nRating: 2", null, TEN],
+    ['Use the form, for example: "Rating: [[5]]".\n\nRating: [[8]]', 8, TEN],
+  ],
   "a change of mind replaces the first score, and a plain contradiction is unparsed": [
     ["Score: 60. Wait, I missed the race. Score: 40", 40],
     ["Score: 60\n\nOn reflection, I'd give it 70.", 70],
     ["Score: 60. Actually, make that 70.", 70],
+    ["Score: 80. Hmm, no, 70.", 70],
     ["Score: 60. I lower my score from 60 to 45.", 45],
     ["Score: 60. Actually, it names 3 bugs.", 60],
     ["Score: 60\nScore: 70", null],
