@@ -5,10 +5,11 @@ import { hypergeometric, tCritical, Z } from "./distributions.js";
 import { average, type Bounded, clamp, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
 import { meanOverItems } from "./items.js";
 import { memo } from "./memo.js";
-import { type Pair, permutationTest } from "./permutation.js";
+import { permutationTest } from "./permutation.js";
 import { countEach, wilson } from "./shares.js";
 import { signFlipTail, signFlipTest } from "./sign-flip.js";
 import { ascending, FEWEST_FOR_SD_INTERVAL, logVarianceError, meanOf, sampleVariance } from "./spread.js";
+import type { Pair } from "./urn.js";
 
 export type { Pair };
 

@@ -1,8 +1,8 @@
 import { sum } from "d3-array";
 import { gammaTail, hypergeometric } from "./distributions.js";
-import type { Pair } from "./permutation.js";
 import { asPValue } from "./saddlepoint.js";
 import { countEach } from "./shares.js";
+import type { Pair } from "./urn.js";
 
 /** One item's votes under two conditions: per label, the count in both and in the other condition alone. */
 export interface LabelTable<T = unknown> {
@@ -28,17 +28,20 @@ const chiSquared = (table: LabelTable) => sum(table.labels, ({ both, other }) =>
 function moments({ labels, size: n, take }: LabelTable): { mean: number; variance: number } {
   const c = labels.length;
   const mean = (n * (c - 1)) / (n - 1);
+  // The formula divides by n − 3. Three votes for two labels give 3 or ¾; smaller tables cannot vary.
+  if (n <= 3) return { mean, variance: n === 3 && c === 2 ? 9 / 8 : 0 };
   const [rows, columns] = [(n - 2) / (n - 1), ((c - 1) * (n - c)) / (n - 1)];
   const rowImbalance = (n * (1 / take + 1 / (n - take)) - 4) / (n - 2);
   const columnImbalance = (n * sum(labels, ({ both }) => 1 / both) - c * c) / (n - 2);
   const variance =
     ((2 * n) / (n - 3)) * (rows - rowImbalance) * (columns - columnImbalance) +
     ((n * n) / (n - 1)) * rowImbalance * columnImbalance;
-  return { mean, variance: n > 3 ? Math.max(0, variance) : 0 };
+  return { mean, variance };
 }
 
-/** Counting gives way to the approximation after this many steps per item. */
+/** Counting gives way to the approximation after this many steps for one item, or with more items than this. */
 const MOST_STEPS = 1500;
+const MOST_ITEMS = 5;
 
 /** Whether counting has a chance. Labels with one vote hardly branch, and the commonest takes whatever is left. */
 function isSmall({ labels }: LabelTable): boolean {
@@ -54,7 +57,7 @@ const grains = (value: number) => Math.round(value / GRAIN);
 
 /** The exact chance that the summed chi-squared reaches `observed`, or null if that is too much work. */
 function exactTail(tables: readonly LabelTable[], observed: number): number | null {
-  let budget = MOST_STEPS * Math.min(tables.length, 5) ** 2;
+  let budget = MOST_STEPS * tables.length ** 2;
   let sums: Distribution = new Map([[0, 1]]);
   for (const table of tables) {
     // For each number of votes still to be dealt to the other condition, the distribution of the sum so far.
@@ -86,11 +89,11 @@ function exactTail(tables: readonly LabelTable[], observed: number): number | nu
  * random. Where counting is too much work, a gamma distribution with the exact mean and variance stands in.
  */
 export function contingencyTest(tables: readonly LabelTable[]): number {
-  const mixed = tables.filter((table) => table.labels.length > 1);
-  const observed = sum(mixed, chiSquared);
-  const exact = mixed.every(isSmall) ? exactTail(mixed, observed) : null;
+  const varying = tables.filter((table) => table.labels.length > 1 && moments(table).variance > 1e-9);
+  const observed = sum(varying, chiSquared);
+  const exact = varying.length <= MOST_ITEMS && varying.every(isSmall) ? exactTail(varying, observed) : null;
   if (exact !== null) return asPValue(exact);
-  const each = mixed.map(moments);
+  const each = varying.map(moments);
   const [mean, variance] = [sum(each, (m) => m.mean), sum(each, (m) => m.variance)];
-  return variance < 1e-9 ? 1 : asPValue(gammaTail((observed * mean) / variance, (mean * mean) / variance));
+  return asPValue(gammaTail((observed * mean) / variance, (mean * mean) / variance));
 }

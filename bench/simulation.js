@@ -1,0 +1,112 @@
+// False alarms, power and interval coverage on simulated judges: node bench/simulation.js [TRIALS]
+import { sum } from "d3-array";
+import { stats } from "../test/stats/bundled.js";
+import { draw, drawPairs, isAlarm, LABELS, moved, SCORES, shareOfTrials } from "../test/stats/scenarios.js";
+
+const trials = Number(process.argv[2] ?? 4000);
+const random = stats.seededRandom("simulation");
+
+const DESIGNS = [
+  { items: 1, runs: 5 },
+  { items: 1, runs: 10 },
+  { items: 1, runs: 25 },
+  { items: 1, runs: [10, 25] },
+  { items: 3, runs: 10 },
+  { items: 5, runs: 5 },
+  { items: 5, runs: [5, 20] },
+  { items: 8, runs: 10 },
+  { items: 12, runs: [5, 20] },
+  { items: 50, runs: 10 },
+  { items: 50, runs: [5, 20] },
+];
+
+const percent = (share) => (100 * share).toFixed(1);
+const same = (judge) => judge;
+const meanOf = ({ values, chances }) => sum(values, (value, i) => value * chances[i]);
+const sdOf = (judge) => Math.sqrt(meanOf({ ...judge, values: judge.values.map((x) => (x - meanOf(judge)) ** 2) }));
+const agreementOf = ({ chances }) => sum(chances, (chance) => chance ** 2);
+
+/** An interval that is withheld claims nothing, so it cannot miss. */
+const misses = (estimate, truth) => estimate?.lo != null && (truth < estimate.lo - 1e-9 || truth > estimate.hi + 1e-9);
+
+function table(title, columns, rows) {
+  console.log(`\n${title}\n\n| | ${columns.join(" | ")} |\n|${"---|".repeat(columns.length + 1)}`);
+  for (const [name, cells] of rows) console.log(`| ${name} | ${cells.map(percent).join(" | ")} |`);
+}
+
+const designNames = DESIGNS.map(({ items, runs }) => `${items} × ${[runs].flat().join("/")}`);
+
+const overDesigns = (compare, baseline, other, happens) =>
+  DESIGNS.map((design) =>
+    shareOfTrials(trials, () => happens(compare(drawPairs({ baseline, other, ...design }, random)))),
+  );
+
+table(
+  "False alarms (%), by items × runs",
+  designNames,
+  [
+    ["spread", stats.compareSpread, SCORES, moved],
+    ["mean", stats.compareMeans, SCORES, same],
+    ["agreement", stats.compareAgreement, LABELS, moved],
+    ["labels", stats.compareLabels, LABELS, same],
+  ].flatMap(([test, compare, judges, change]) =>
+    Object.entries(judges).map(([name, judge]) => [
+      `${test}, ${name}`,
+      overDesigns(compare, judge, change(judge), isAlarm),
+    ]),
+  ),
+);
+
+const { wide, banded } = SCORES;
+const { coin, steady } = LABELS;
+const EFFECTS = [
+  ["spread, wide to banded", stats.compareSpread, wide, banded, sdOf(banded) / sdOf(wide)],
+  ["mean, wide to banded", stats.compareMeans, wide, banded, meanOf(banded) - meanOf(wide)],
+  ["agreement, coin to steady", stats.compareAgreement, coin, steady, agreementOf(steady) - agreementOf(coin)],
+  ["labels, coin to steady", stats.compareLabels, coin, steady, 0.4],
+];
+
+table(
+  "Power (%)",
+  designNames,
+  EFFECTS.map(([name, compare, baseline, other]) => [name, overDesigns(compare, baseline, other, isAlarm)]),
+);
+
+table(
+  "Coverage of the effect's interval (%)",
+  designNames,
+  EFFECTS.map(([name, compare, baseline, other, truth]) => [
+    name,
+    overDesigns(compare, baseline, other, ({ effect }) => !misses(effect, truth)),
+  ]),
+);
+
+const SIZES = [5, 10, 25, 50];
+const coverage = (estimateFrom) => SIZES.map((n) => 1 - shareOfTrials(trials, () => misses(...estimateFrom(n))));
+
+/** Items whose true shares are mostly high, with a mean of 0.8. */
+function shareOfItems(items) {
+  const counts = Array.from({ length: items }, () => {
+    const share = random() ** 0.25;
+    return { k: sum(draw({ values: [1, 0], chances: [share, 1 - share] }, 25, random)), n: 25 };
+  });
+  return [stats.shareOverItems(counts), 0.8];
+}
+
+/** The band at five votes, against the true chance of electing the label that was seen to lead. */
+function bandAtFive(judge, n) {
+  const seen = stats.tally(draw(judge, n, random));
+  const [leader] = seen.keys();
+  const truth = { counts: judge.chances.map((chance) => Math.round(100 * chance)), unreadable: 0, gold: leader };
+  const [band] = stats.convergence([{ counts: [...seen.values()], unreadable: 0 }], [5]);
+  return [band, stats.accuracyByVotes([truth], [5])[0].value];
+}
+
+table("Coverage of other intervals (%), by n", SIZES, [
+  ...Object.entries(SCORES).map(([name, judge]) => [
+    `SD, ${name}`,
+    coverage((n) => [stats.sampleSd(draw(judge, n, random)), sdOf(judge)]),
+  ]),
+  ["share over n items", coverage(shareOfItems)],
+  ...Object.entries(LABELS).map(([name, judge]) => [`majority of 5, ${name}`, coverage((n) => bandAtFive(judge, n))]),
+]);
