@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import { stats } from "../test/stats/bundled.js";
 import { draw, drawPairs, isAlarm, LABELS, moved, SCORES, shareOfTrials } from "../test/stats/scenarios.js";
 
-const trials = Number(process.argv[2] ?? 4000);
+const trials = Number(process.argv[2] ?? 2000);
 const random = stats.seededRandom("simulation");
 
 const DESIGNS = [

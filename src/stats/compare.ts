@@ -1,7 +1,7 @@
 import { mean, sum } from "d3-array";
 import { pairAgreement } from "./agreement.js";
 import { contingencyTest, type LabelTable, labelTable } from "./contingency.js";
-import { hypergeometric, tCritical, Z } from "./distributions.js";
+import { hypergeometric, normalTail, tCritical, Z } from "./distributions.js";
 import { average, type Bounded, clamp, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
 import { meanOverItems } from "./items.js";
 import { memo } from "./memo.js";
@@ -227,16 +227,23 @@ function chanceDistance(table: LabelTable): number {
 
 /** One p-value for each label that changed on enough items, for its gaining or losing over them all. */
 function driftTests<T>(tables: readonly LabelTable<T>[]): number[] {
-  const gains = new Map<T, number[]>();
+  const drifts = new Map<T, { gains: number[]; variance: number; balanced: boolean }>();
   for (const table of tables) {
-    for (const { label, both, other } of table.labels) {
-      if (!gains.has(label)) gains.set(label, []);
-      gains.get(label)!.push(gain(other, both, table));
+    const { labels, size, take } = table;
+    for (const { label, both, other } of labels) {
+      const drift = drifts.get(label) ?? { gains: [], variance: 0, balanced: true };
+      drifts.set(label, drift);
+      drift.gains.push(gain(other, both, table));
+      drift.variance += (both * (size - both)) / (take * (size - take) * (size - 1));
+      drift.balanced &&= size === 2 * take;
     }
   }
   // Of two labels, one's gain is the other's loss.
-  const each = [...gains.values()].slice(gains.size === 2 ? 1 : 0);
-  return each.filter(generalises).map(signFlipTest);
+  const tested = [...drifts.values()].slice(drifts.size === 2 ? 1 : 0).filter(({ gains }) => generalises(gains));
+  // A rare label turns up mostly on the larger side, so with unequal sides its permutation variance must agree.
+  return tested.map(({ gains, variance, balanced }) =>
+    Math.max(signFlipTest(gains), balanced ? 0 : 2 * normalTail(Math.abs(sum(gains)) / Math.sqrt(variance))),
+  );
 }
 
 const bonferroni = (ps: number[]) => Math.min(1, ps.length * ps.reduce((a, b) => Math.min(a, b), 1));

@@ -1,5 +1,6 @@
 import { sum } from "d3-array";
 import { gammaTail, hypergeometric } from "./distributions.js";
+import { memo } from "./memo.js";
 import { asPValue } from "./saddlepoint.js";
 import { countEach } from "./shares.js";
 import type { Pair } from "./urn.js";
@@ -46,17 +47,17 @@ const MOST_ITEMS = 5;
 /** Whether counting has a chance. Labels with one vote hardly branch, and the commonest takes whatever is left. */
 function isSmall({ labels }: LabelTable): boolean {
   const branches = labels.map(({ both }) => (both > 1 ? both + 1 : 1)).sort((a, b) => b - a);
-  return branches.slice(1).reduce((product, each) => product * each, 1) <= 2 * MOST_STEPS;
+  return branches.slice(1).reduce((product, each) => product * each, 1) <= (MOST_STEPS / 10) * labels.length;
 }
 
 type Distribution = Map<number, number>;
 
 /** Sums are kept as whole multiples of this, so that equal ones merge. */
-const GRAIN = 2 ** -30;
+const GRAIN = 2 ** -22;
 const grains = (value: number) => Math.round(value / GRAIN);
 
-/** The exact chance that the summed chi-squared reaches `observed`, or null if that is too much work. */
-function exactTail(tables: readonly LabelTable[], observed: number): number | null {
+/** The exact chance that the summed chi-squared reaches `least` grains, or null if that is too much work. */
+function exactTail(tables: readonly LabelTable[], least: number): number | null {
   let budget = MOST_STEPS * tables.length ** 2;
   let sums: Distribution = new Map([[0, 1]]);
   for (const table of tables) {
@@ -81,8 +82,13 @@ function exactTail(tables: readonly LabelTable[], observed: number): number | nu
     }
     sums = states.get(0)!;
   }
-  return sum(sums, ([value, p]) => (value * GRAIN >= observed - 1e-6 ? p : 0));
+  return sum(sums, ([value, p]) => (value >= least ? p : 0));
 }
+
+const exactTails = memo<number | null>();
+
+/** What decides the test: the labels' names and order do not. */
+const keyOf = ({ labels, take }: LabelTable) => `${take}:${labels.map(({ both }) => both).sort()}`;
 
 /**
  * The p-value for Pearson's chi-squared, summed over items, when each item's votes are dealt to the two conditions at
@@ -91,7 +97,11 @@ function exactTail(tables: readonly LabelTable[], observed: number): number | nu
 export function contingencyTest(tables: readonly LabelTable[]): number {
   const varying = tables.filter((table) => table.labels.length > 1 && moments(table).variance > 1e-9);
   const observed = sum(varying, chiSquared);
-  const exact = varying.length <= MOST_ITEMS && varying.every(isSmall) ? exactTail(varying, observed) : null;
+  const countable = varying.length <= MOST_ITEMS && varying.every(isSmall);
+  const least = grains(observed - 1e-4);
+  const exact = countable
+    ? exactTails(`${least} ${varying.map(keyOf).join(" ")}`, () => exactTail(varying, least))
+    : null;
   if (exact !== null) return asPValue(exact);
   const each = varying.map(moments);
   const [mean, variance] = [sum(each, (m) => m.mean), sum(each, (m) => m.variance)];

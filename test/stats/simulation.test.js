@@ -14,7 +14,7 @@ describe.each([
   { items: 1, runs: 25 },
   { items: 3, runs: 10 },
   { items: 30, runs: 10 },
-  { items: 12, runs: [5, 20] },
+  { items: 40, runs: [5, 20] },
 ])("with $items items and $runs runs, false alarms stay under 7%", (design) => {
   it.each(Object.entries(SCORES))("for the spread of %s scores", (_, baseline) => {
     expect(alarms(compareSpread, { ...design, baseline, other: moved(baseline) })).toBeLessThanOrEqual(0.07);
