@@ -1,0 +1,41 @@
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { InputError, messageOf } from "./errors.js";
+import { LIMITS, megabytes } from "./limits.js";
+import { load } from "./package.js";
+import { trace } from "./trace.js";
+
+/** A UTF-8 or UTF-16 file as text, with Unix line ends. */
+export function readText(file: string, limit: number = LIMITS.fileBytes): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new InputError(`there is no file ${file}. Check the path.`);
+  if (stats.size > limit) {
+    throw new InputError(`${file} is ${megabytes(stats.size)}, over the limit of ${megabytes(limit)}. Split it.`);
+  }
+  trace({ file });
+  const bytes = readFileSync(file);
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").`);
+  }
+}
+
+export function parseJsonAt(text: string, place: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${place} is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+/** Replaces `file` in one step, so that a crash leaves the old content or the new, never a part. */
+export function writeText(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    (load("write-file-atomic") as typeof import("write-file-atomic")).sync(file, text);
+  } catch (error) {
+    throw new InputError(`cannot write ${file}: ${messageOf(error)}`);
+  }
+}

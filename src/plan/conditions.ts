@@ -1,0 +1,136 @@
+import { firstDuplicate } from "../base/collections.js";
+import { atOption, InputError, type OptionPath } from "../base/errors.js";
+import { resolveModel } from "./model.js";
+import type { Asking, SharedOptions } from "./options.js";
+import { perturbed } from "./perturb.js";
+import { loadRubric } from "./rubric.js";
+import { fieldsOf } from "./template.js";
+import type { Condition, Definition, Message, Model, Params } from "./types.js";
+import { checkNesting } from "./validate.js";
+
+export interface PlannedCondition {
+  condition: Condition;
+  model: Model;
+  /** Where each of its options was written. */
+  pathOf(key: keyof Asking): OptionPath;
+}
+
+/** What the conditions depend on beyond their options. */
+export interface Setting {
+  dir: string;
+  take: string;
+  /** This experiment's earlier runs, latest first. */
+  history: readonly Definition[];
+  scale?: readonly [number, number];
+  labels?: readonly string[];
+  /** What `structured: true` asks the server to enforce. */
+  schema?: Record<string, unknown>;
+}
+
+export const DEFAULT_CONDITION = "default";
+
+const RESERVED_PARAMS: Record<string, string> = {
+  n: "servers refuse, ignore or correlate it. Use `runs`",
+  stream: "the library decides when to stream",
+  model: "use the `model` option",
+  messages: "use the `prompt` option",
+};
+
+/** Each condition with the experiment's options filled in, the baseline first. */
+export function planConditions(options: SharedOptions, setting: Setting): PlannedCondition[] {
+  const entries = Object.entries(options.conditions ?? { [DEFAULT_CONDITION]: {} });
+  if (entries.length === 0) throw new InputError("is empty. Name a condition, or leave it out.", ["conditions"]);
+  const planned = entries.map(([name, own]) => planCondition(name, own ?? {}, options, setting));
+
+  if (
+    options.rubric &&
+    entries.every(([, own]) => own?.rubric === undefined) &&
+    planned.every((p) => !p.condition.rubric)
+  ) {
+    throw new InputError(NO_RUBRIC_SLOT, ["rubric"]);
+  }
+  if (options.perturb) {
+    const baseline = planned[0]!;
+    for (const condition of perturbed(baseline.condition, options.perturb, setting.labels))
+      planned.push({ ...baseline, condition });
+  }
+  const twice = firstDuplicate(planned.map(({ condition }) => condition.name));
+  if (twice) throw new InputError(`there would be two conditions named "${twice}".`, ["perturb"]);
+  return planned;
+}
+
+const NO_RUBRIC_SLOT = "would never reach the model. Put {{rubric}} in the prompt.";
+
+function planCondition(name: string, own: Asking, options: SharedOptions, setting: Setting): PlannedCondition {
+  const pathOf = (key: keyof Asking) => (own[key] === undefined ? [key] : ["conditions", name, key]);
+  const option = <K extends keyof Asking>(key: K) => (own[key] === undefined ? options[key] : own[key]) as Asking[K];
+  const past = own.take === options.take ? undefined : recordedUnder(own.take, name, setting.history);
+
+  const recorded = (options.offline ? setting.history : [])
+    .flatMap(({ conditions }) => conditions.toSorted((a, b) => Number(b.name === name) - Number(a.name === name)))
+    .map(({ model }) => model);
+  const model: Model =
+    past && !own.model
+      ? { info: past.model }
+      : atOption(pathOf("model"), () => resolveModel(option("model"), setting.dir, recorded));
+
+  const messages = past && !own.prompt && !own.system ? past.messages : toMessages(option("prompt"), option("system"));
+  const hasSlot = fieldsOf(...messages.map(({ content }) => content)).includes("rubric");
+  if (own.rubric && !hasSlot) throw new InputError(NO_RUBRIC_SLOT, pathOf("rubric"));
+  const rubric =
+    past && own.rubric === undefined
+      ? past.rubric
+      : atOption(pathOf("rubric"), () => loadRubric(hasSlot ? option("rubric") : null, setting.dir, setting.scale));
+
+  const params = atOption(pathOf("params"), () => mergeParams(past?.params ?? options.params, own.params));
+  if (option("structured")) params.response_format = atOption(pathOf("structured"), () => enforce(setting.schema));
+  const seedPerRep = past ? past.seedPerRep : options.seedPerRep;
+  if (seedPerRep !== undefined && "seed" in params)
+    throw new InputError("would replace params.seed. Keep one.", ["seedPerRep"]);
+  if (model.connection?.type === "command" && (Object.keys(params).length > 0 || seedPerRep !== undefined)) {
+    throw new InputError("a command cannot take request fields. Pass them as its arguments.", pathOf("params"));
+  }
+
+  const ownTake = own.take === undefined ? undefined : past ? "past" : "open";
+  const take = own.take ?? setting.take;
+  const condition = {
+    name,
+    model: model.info,
+    messages,
+    rubric,
+    params,
+    take,
+    concurrency: own.concurrency,
+    seedPerRep,
+    ownTake,
+  } as const;
+  return { condition, model, pathOf };
+}
+
+/** How the experiment was asked when `take` was its own take. An earlier occasion stands as it was recorded. */
+function recordedUnder(take: string | undefined, name: string, history: readonly Definition[]): Condition | undefined {
+  const conditions = history.flatMap((run) => run.conditions.filter((c) => c.take === take && !c.ownTake));
+  return conditions.find((condition) => condition.name === name) ?? conditions[0];
+}
+
+export function toMessages(prompt: Asking["prompt"], system: Asking["system"]): Message[] {
+  if (prompt === undefined)
+    throw new InputError("is missing. Give a prompt, or `answers` recorded elsewhere.", ["prompt"]);
+  const messages: Message[] = typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt;
+  return system ? [{ role: "system", content: system }, ...messages] : messages;
+}
+
+/** `own` laid over `inherited`, where null removes a field. */
+export function mergeParams(inherited: Params = {}, own: Params = {}): Params {
+  const merged = Object.entries({ ...inherited, ...own }).filter(([, value]) => value !== null && value !== undefined);
+  for (const [key, value] of merged) {
+    if (Object.hasOwn(RESERVED_PARAMS, key)) throw new InputError(`cannot be set: ${RESERVED_PARAMS[key]}.`, [key]);
+    checkNesting(value, key);
+  }
+  return Object.fromEntries(merged);
+}
+
+export function enforce(schema: Setting["schema"]) {
+  if (!schema) throw new InputError("has no schema to enforce in this experiment. Remove it.");
+  return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
+}

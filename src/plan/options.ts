@@ -1,0 +1,165 @@
+import * as z from "zod";
+import { isRecord } from "../base/collections.js";
+import { LIMITS } from "../base/limits.js";
+import type { ModelFunction } from "./types.js";
+
+// The build turns these schemas into the published types and the study's JSON Schema.
+// `tsType` names the type of what JSON cannot hold.
+
+export function callback<F>(tsType: string) {
+  return z.custom<F>((value) => typeof value === "function", "must be a function").meta({ tsType: `(${tsType})` });
+}
+
+/** A name. YAML reads `2027` or `true` as something else, and the user still means the text. */
+export const word = z.union([z.string().min(1), z.number(), z.boolean()]).transform(String);
+
+export const argv = z.array(z.union([z.string(), z.number().transform(String)])).min(1);
+
+export const positiveInt = z.int().min(1);
+
+function compiles(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
+export const pattern = z.union([
+  z.string().min(1).refine(compiles, "is not a valid regular expression"),
+  z.instanceof(RegExp).meta({ tsType: "RegExp" }),
+]);
+
+/** A plain object, passed on untouched: `z.record` would drop a key named `__proto__`. */
+export const plainObject = z
+  .custom<Record<string, unknown>>(isRecord, "must be a map of names to values")
+  .meta({ tsType: "{ [key: string]: unknown }", type: "object" });
+
+export const rowSource = z.union([
+  z.string().min(1),
+  z.custom<readonly unknown[]>(Array.isArray).meta({ tsType: "readonly (object | string)[]", type: "array" }),
+  z
+    .custom<{ columns: string[]; values: unknown[] }>((value) => isRecord(value) && Array.isArray(value.columns))
+    .meta({ tsType: "{ columns: string[]; values: unknown[] }" }),
+]);
+
+export const modelOption = z.union([
+  z.string().min(1),
+  z.strictObject({
+    name: z.string().min(1).optional().describe("Defaults to LLM_MODEL."),
+    baseURL: z.string().min(1).optional().describe("Defaults to LLM_BASE_URL, then OPENAI_BASE_URL, then OpenAI."),
+    apiKeyEnv: z.string().min(1).optional().describe("The environment variable that holds this server's key."),
+    pin: z.string().min(1).optional().describe("The exact model that the server must report."),
+    command: argv.optional().describe("A program and its arguments: prompt on stdin, answer on stdout."),
+    call: callback<ModelFunction>(
+      "(request: { messages: { role: string; content: string }[]; params: { [key: string]: unknown }; signal: AbortSignal }) => string | Promise<string>",
+    ).optional(),
+    version: word.optional().describe("Lets the samples of a command or function be reused."),
+    server: z.string().optional().describe("The serving software, for the report."),
+    quantization: z.string().optional().describe("For the report."),
+    price: z
+      .strictObject({ input: z.number().min(0), output: z.number().min(0), cachedInput: z.number().min(0).optional() })
+      .optional()
+      .describe("US dollars per million tokens."),
+  }),
+]);
+
+export const rubricObject = z.strictObject({
+  name: z.string().optional(),
+  instructions: z.string().optional().describe("Text that goes above the bands."),
+  bands: z
+    .array(
+      z.strictObject({ min: z.number(), max: z.number(), label: word.optional(), description: z.string().optional() }),
+    )
+    .optional(),
+});
+
+export const rubricOption = z
+  .union([z.string().min(1), rubricObject, z.null()])
+  .describe("Score bands, or a YAML, JSON or text file of them. Fills {{rubric}}.");
+
+const message = z.strictObject({ role: z.enum(["system", "developer", "user", "assistant"]), content: z.string() });
+
+/** What a condition may override. */
+export const asking = z.strictObject({
+  model: modelOption.optional().describe("A name, a server, a command or a function."),
+  prompt: z
+    .union([z.string().min(1), z.array(message).min(1)])
+    .optional()
+    .describe("A template with {{field}}, or a list of messages."),
+  system: z.string().nullable().optional().describe("A template for the system message."),
+  rubric: rubricOption.optional(),
+  params: plainObject.optional().describe("Request fields, sent as written. Null removes an inherited one."),
+  take: word.optional().describe("The named occasion of sampling."),
+  concurrency: positiveInt.max(4096).optional().describe("Calls in flight. Default 8."),
+  structured: z.boolean().optional().describe("Asks the server to enforce a JSON schema on the answer."),
+});
+
+/** How calls are made and where they are kept. */
+export const calling = z.strictObject({
+  name: word.optional().describe("Ties the versions of an experiment together in the log."),
+  notes: z.string().optional().describe("Markdown for the report."),
+  log: z
+    .union([z.string().min(1), z.literal(false)])
+    .optional()
+    .describe("The call log. Default calls.jsonl; false keeps none."),
+  fresh: z.boolean().optional().describe("Starts a new take."),
+  offline: z.boolean().optional().describe("Uses the log alone and makes no call."),
+  dryRun: z.boolean().optional().describe("Previews the prompt, calls and cost, and makes no call."),
+  timeout: z.number().positive().max(86_400).optional().describe("Seconds for one whole call. Default 600."),
+  signal: z.instanceof(AbortSignal).meta({ tsType: "AbortSignal" }).optional(),
+  budget: z
+    .strictObject({ calls: z.int().min(0).optional(), usd: z.number().min(0).optional() })
+    .refine((budget) => budget.calls !== undefined || budget.usd !== undefined, "needs calls, usd or both")
+    .optional()
+    .describe("A hard stop that keeps what was drawn."),
+});
+
+export const limitsOption = z
+  .record(
+    z.string(),
+    z
+      .strictObject({ min: z.number().optional(), max: z.number().optional() })
+      .refine((limit) => limit.min !== undefined || limit.max !== undefined, "needs min, max or both"),
+  )
+  .describe("Limits on columns of `cells`, such as { score_sd: { max: 5 } }.");
+
+/** The options of every experiment that repeats a question. */
+export const sharedOptions = z.strictObject({
+  ...asking.shape,
+  ...calling.shape,
+  items: rowSource.optional().describe("Rows, a DataFrame, or a CSV, TSV, JSON, JSON Lines or YAML file."),
+  answers: rowSource.optional().describe("Answers recorded elsewhere, in place of `model` and `prompt`."),
+  conditions: z
+    .record(z.string().min(1), asking.nullable())
+    .optional()
+    .describe("Ways of asking, by name. The first is the baseline."),
+  perturb: z
+    .array(z.enum(["whitespace", "labels", "examples"]))
+    .min(1)
+    .optional()
+    .describe("Adds conditions that should not matter, and a plain repeat to judge them against."),
+  runs: positiveInt.max(LIMITS.samples).optional().describe("Samples for each cell."),
+  limit: positiveInt.optional().describe("Runs a seeded subset of this many items."),
+  shuffle: z.int().optional().describe("A seed for the order in which items are asked."),
+  seedPerRep: z.int().min(0).optional().describe("Sends seed + rep with each sample."),
+  retries: z.int().min(0).max(10).optional().describe("After a 5xx or a broken connection. Default 1."),
+  onRateLimit: z.enum(["wait", "fail"]).optional().describe("What a 429 does. Default wait."),
+  batch: z.boolean().optional().describe("Draws through the OpenAI Batch API."),
+  read: z
+    .union([
+      pattern,
+      callback<(text: string) => unknown>("(text: string) => string | number | boolean | null | undefined"),
+    ])
+    .optional()
+    .describe("A regular expression or function in place of the built-in answer reader."),
+  format: pattern.optional().describe('The form asked for: "bare", "json", "free" or a pattern.'),
+  expect: limitsOption.optional(),
+});
+
+export type ModelOption = z.output<typeof modelOption>;
+export type RubricOption = z.output<typeof rubricOption>;
+export type RowSource = z.output<typeof rowSource>;
+export type Asking = z.output<typeof asking>;
+export type Calling = z.output<typeof calling>;
+export type SharedOptions = z.output<typeof sharedOptions>;

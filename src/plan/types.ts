@@ -1,0 +1,119 @@
+export interface Message {
+  role: "system" | "developer" | "user" | "assistant";
+  content: string;
+}
+
+export type Params = Record<string, unknown>;
+
+export type ModelFunction = (request: {
+  messages: Message[];
+  params: Params;
+  signal: AbortSignal;
+}) => string | Promise<string>;
+
+/** US dollars per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cachedInput?: number;
+}
+
+/** What may be logged and published about a model. */
+export interface ModelInfo {
+  name: string;
+  /** A URL without credentials, `command:PROGRAM#HASH` or `function`. */
+  endpoint: string;
+  version?: string;
+  pin?: string;
+  server?: string;
+  quantization?: string;
+}
+
+export interface Server {
+  type: "server";
+  /** As the user gave it: it may hold credentials. */
+  url: string;
+  /** The environment variable that holds this server's key, if it has one. */
+  keyVariable?: string;
+  /** Whether OpenAI's organisation, project and custom headers belong here. */
+  openai: boolean;
+}
+
+/** How a model is reached. Never logged or published. */
+export type Connection =
+  Server | { type: "command"; argv: string[]; cwd: string } | { type: "function"; call: ModelFunction };
+
+export interface Model {
+  info: ModelInfo;
+  /** Absent where the model is known only from the log. */
+  connection?: Connection;
+  price?: Price;
+}
+
+export interface Band {
+  min: number;
+  max: number;
+  label: string;
+  description?: string;
+}
+
+export interface Rubric {
+  name?: string;
+  instructions?: string;
+  /** Empty for a rubric of plain text. */
+  bands: Band[];
+}
+
+export interface Item {
+  id: string;
+  gold: unknown;
+  /** Every column, under its folded name. */
+  fields: Map<string, unknown>;
+}
+
+/** One way of asking, fully resolved: what the log's run line and the report hold. */
+export interface Condition {
+  name: string;
+  model: ModelInfo;
+  /** Templates. */
+  messages: Message[];
+  rubric: Rubric | null;
+  params: Params;
+  take: string;
+  concurrency?: number;
+  /** Sample `rep` is drawn with the seed `seedPerRep + rep`. */
+  seedPerRep?: number;
+  /** Set on the conditions that `perturb` adds. */
+  perturbation?: string;
+  /** Set where the condition names its own take: `past` if that is an earlier one, which is never drawn on. */
+  ownTake?: "open" | "past";
+}
+
+export interface Request {
+  id: string;
+  endpoint: string;
+  model: string;
+  version?: string;
+  messages: Message[];
+  params: Params;
+}
+
+export interface PlannedCell {
+  item: Item;
+  condition: Condition;
+  model: Model;
+  promptHash: string;
+  /** Tells apart the cells of one experiment that render the same request. */
+  ordinal: number;
+  request(rep: number): Request;
+}
+
+/** An experiment's resolved definition: all that is needed to find its samples in the log again. */
+export interface Definition {
+  /** What ties the versions of an experiment together: its name, if it has one. */
+  experiment: string;
+  name: string;
+  kind: string;
+  take: string;
+  conditions: Condition[];
+}
