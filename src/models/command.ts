@@ -1,0 +1,77 @@
+import { spawn } from "node:child_process";
+import { LIMITS, megabytes } from "../base/limits.js";
+import { clip } from "../base/text.js";
+import type { Message } from "../plan/types.js";
+import { type Backend, failure } from "./reply.js";
+
+interface Finished {
+  /** Null if the process was killed. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+const HAS_PROCESS_GROUPS = process.platform !== "win32";
+
+/** Runs a program with no shell and `input` on stdin. Aborting ends it and whatever it started. */
+export function runProgram(
+  argv: readonly string[],
+  cwd: string,
+  input: string,
+  signal: AbortSignal,
+): Promise<Finished> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(argv[0]!, argv.slice(1), { cwd, detached: HAS_PROCESS_GROUPS });
+    const end = (reason: unknown) => {
+      try {
+        if (child.pid) process.kill(HAS_PROCESS_GROUPS ? -child.pid : child.pid, "SIGKILL");
+      } catch {
+        // It has already gone.
+      }
+      reject(reason);
+    };
+    const abort = () => end(signal.reason);
+    signal.addEventListener("abort", abort, { once: true });
+
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name].setEncoding("utf8").on("data", (text: string) => {
+        output[name] += text;
+        if (output[name].length > LIMITS.answerBytes)
+          end(new RangeError(`it wrote over ${megabytes(LIMITS.answerBytes)}`));
+      });
+    }
+    child.on("error", reject).on("close", (code) => {
+      signal.removeEventListener("abort", abort);
+      resolve({ code, ...output });
+    });
+    // A program may exit without reading its input.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+/** One message goes as it is; a conversation goes with its roles. */
+export function transcript(messages: readonly Message[]): string {
+  return messages.length === 1
+    ? messages[0]!.content
+    : messages.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
+}
+
+export function commandBackend(argv: readonly string[], cwd: string): Backend {
+  return async ({ messages }, signal) => {
+    try {
+      const { code, stdout, stderr } = await runProgram(argv, cwd, transcript(messages), signal);
+      if (code === 0) return { reply: { outcome: "answered", text: stdout.replace(/\r?\n$/, "") } };
+      return failure(
+        `the command ${code === null ? "was killed" : `exited with ${code}`}: ${clip(stderr.slice(-1000), 1000)}`,
+      );
+    } catch (error) {
+      const { syscall, code } = error as NodeJS.ErrnoException;
+      if (!syscall?.startsWith("spawn")) throw error;
+      return failure(`the command cannot be started (${code})`, {
+        action: "stop",
+        fix: "Check that it is installed and on the PATH.",
+      });
+    }
+  };
+}

@@ -1,0 +1,54 @@
+import type { Request } from "../plan/types.js";
+
+export type Outcome = "answered" | "truncated" | "refused" | "timeout" | "cached" | "error" | "cancelled";
+
+export interface ToolCall {
+  name: string;
+  arguments: string;
+}
+
+/** What came back for one request. Its fields go into the log's attempt line as they are. */
+export interface Reply {
+  outcome: Outcome;
+  text: string;
+  reasoning?: string;
+  tool_calls?: ToolCall[];
+  finish_reason?: string;
+  response_id?: string;
+  model?: string;
+  fingerprint?: string;
+  provider?: string;
+  /** Retries and fallbacks that a gateway says it made behind our back. */
+  gateway_retries?: number;
+  input_tokens?: number;
+  output_tokens?: number;
+  cached_tokens?: number;
+  /** Time to the first character of the answer, on a streamed call. */
+  ttft_ms?: number;
+  /** The name under which the token cap was sent, where the server refused `max_tokens`. */
+  cap_sent_as?: string;
+  http_status?: number;
+  error?: string;
+}
+
+/** What to do about a failed call. */
+export type Advice =
+  | { action: "retry" | "wait"; afterMs?: number }
+  /** Send it again at once: the back end has adapted to the server. */
+  | { action: "resend" }
+  /** Every further call would fail too. */
+  | { action: "stop"; fix: string }
+  /** Worth a retry, but the run stops if that fails too. */
+  | { action: "retry-or-stop"; fix: string };
+
+export interface Exchange {
+  reply: Reply;
+  advice?: Advice;
+}
+
+/** Makes one request, never more. It may throw once `signal` is aborted. */
+export type Backend = (request: Request, signal: AbortSignal) => Promise<Exchange>;
+
+export function failure(error: string, advice?: Advice, rest?: Partial<Reply>): Exchange {
+  return { reply: { text: "", ...rest, outcome: "error", error: error.slice(0, 2000) }, advice };
+}

@@ -1,0 +1,56 @@
+import { distinct, isRecord } from "../base/collections.js";
+import type { Connection } from "../plan/types.js";
+
+/**
+ * The shortest value that we blank. A key may be a placeholder such as "ollama", and another program's variable may hold
+ * a plain word; blanking those in answers would corrupt them. An error message can bear it.
+ */
+const SHORTEST = { inErrors: 3, key: 8, otherVariable: 16 };
+const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i;
+
+function keysOf(connection: Connection | undefined): string[] {
+  const keys = [process.env.LLM_API_KEY, process.env.OPENAI_API_KEY];
+  keys.push(...customHeaders().flatMap(([, value]) => [value, value.split(" ").at(-1)]));
+  if (connection?.type === "server") {
+    const url = new URL(connection.url);
+    const inQuery = [...url.searchParams].filter(([name]) => /key|token|secret|sig|code/i.test(name));
+    keys.push(process.env[connection.keyVariable ?? ""], ...inQuery.map(([, value]) => value));
+    keys.push(decodeURIComponent(url.password || url.username), basicCredentials(url));
+  }
+  return distinct(keys).map((key) => key.trim());
+}
+
+/** A function that blanks every key we know of in a JSON value, since servers and commands echo them. */
+export function scrubber(connection?: Connection): <T>(value: T) => T {
+  const keys = keysOf(connection);
+  const others = Object.entries(process.env).flatMap(([name, value = ""]) =>
+    SECRET_NAME.test(name) && value.length >= SHORTEST.otherVariable ? value : [],
+  );
+  const spellings = (shortest: number) =>
+    distinct(
+      [...keys.filter(({ length }) => length >= shortest), ...others].flatMap((key) => [key, encodeURIComponent(key)]),
+    ).sort((a, b) => b.length - a.length);
+  const [anywhere, inErrors] = [spellings(SHORTEST.key), spellings(SHORTEST.inErrors)];
+
+  function scrub(value: unknown, secrets: string[]): unknown {
+    if (typeof value === "string") return secrets.reduce((text, secret) => text.replaceAll(secret, "[secret]"), value);
+    if (Array.isArray(value)) return value.map((child) => scrub(child, secrets));
+    if (!isRecord(value)) return value;
+    const copy = { ...value };
+    for (const key of Object.keys(copy)) copy[key] = scrub(copy[key], key === "error" ? inErrors : secrets);
+    return copy;
+  }
+  return <T>(value: T) => (inErrors.length > 0 ? (scrub(value, anywhere) as T) : value);
+}
+
+/** The headers of OPENAI_CUSTOM_HEADERS, which the SDK would send to any server. */
+export function customHeaders(): [string, string][] {
+  const lines = (process.env.OPENAI_CUSTOM_HEADERS ?? "").matchAll(/^([^:\n]+):(.*)$/gm);
+  return [...lines].map(([, name, value]) => [name!.trim(), value!.trim()]);
+}
+
+export function basicCredentials({ username, password }: URL): string | undefined {
+  return username || password
+    ? Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")
+    : undefined;
+}
