@@ -1,0 +1,79 @@
+import { memoise, obtain } from "../base/collections.js";
+import type { Attempt, Line, LineTypes, SampleKey } from "./format.js";
+
+/** Attempts by `rep`, earliest first. */
+type Series = Attempt[][];
+
+/** Short ids such as Ollama's three digits repeat by chance, so only a long one shows a replayed answer. */
+const LONG_ID = 20;
+
+const seriesName = ({ take, concurrency, ordinal }: SampleKey) =>
+  concurrency || ordinal ? `${concurrency ?? 0}/${ordinal ?? 0}/${take}` : `//${take}`;
+
+export const byTime = (a: { at: string; id: string }, b: { at: string; id: string }) =>
+  (a.at === b.at ? a.id < b.id : a.at < b.at) ? -1 : 1;
+
+/** What a log holds, indexed in memory. Adding a line twice, as a merge of logs does, changes nothing. */
+export class LogContents {
+  /** The ids of the lines that were looked up, kept only while `export` is tracing. */
+  consulted: Set<string> | undefined;
+  /** The number of attempts. */
+  size = 0;
+  private readonly samples = new Map<string, Map<string, Series>>();
+  private readonly others = new Map<string, Map<string, Line>>();
+  private readonly responseIds = new Map<string, Set<string>>();
+  private readonly intern = memoise((text: string | undefined) => text);
+
+  add(line: Line): void {
+    if (line.type === "attempt") this.addAttempt(line as Line & LineTypes["attempt"]);
+    else {
+      const known = obtain(this.others, line.type, () => new Map<string, Line>());
+      // A request is only ever looked up to see that it is there.
+      if (!known.has(line.id)) known.set(line.id, line.type === "request" ? { type: "request", id: line.id } : line);
+    }
+  }
+
+  private addAttempt(line: LineTypes["attempt"]): void {
+    const series = obtain(
+      obtain(this.samples, line.request, () => new Map<string, Series>()),
+      seriesName(line),
+      () => [],
+    );
+    const attempts = series[line.rep];
+    if (attempts?.some(({ id }) => id === line.id)) return;
+    this.size++;
+    // A million attempts share a few of these.
+    line.request = this.intern(line.request)!;
+    line.take = this.intern(line.take)!;
+    if (line.model) line.model = this.intern(line.model);
+    if (line.fingerprint) line.fingerprint = this.intern(line.fingerprint);
+    series[line.rep] = attempts ? [...attempts, line].sort(byTime) : [line];
+    if (line.response_id && line.outcome !== "error") this.responseIds.get(line.request)?.add(line.response_id);
+  }
+
+  /** Every attempt at a sample, earliest first. */
+  attempts(key: SampleKey): readonly Attempt[] {
+    const attempts = this.samples.get(key.request)?.get(seriesName(key))?.[key.rep] ?? [];
+    if (this.consulted) for (const { id } of attempts) this.consulted.add(id).add(key.request);
+    return attempts;
+  }
+
+  find<T extends keyof LineTypes>(type: T, id: string): LineTypes[T] | undefined {
+    this.consulted?.add(id);
+    return this.others.get(type)?.get(id) as LineTypes[T] | undefined;
+  }
+
+  all<T extends keyof LineTypes>(type: T): LineTypes[T][] {
+    return [...(this.others.get(type)?.values() ?? [])] as unknown as LineTypes[T][];
+  }
+
+  /** Whether this request has had this very response before, in any take. */
+  isReplay(request: string, responseId: string | undefined): boolean {
+    if (!responseId || responseId.length < LONG_ID) return false;
+    const seen = obtain(this.responseIds, request, () => {
+      const attempts = [...(this.samples.get(request)?.values() ?? [])].flat(2);
+      return new Set(attempts.flatMap((attempt) => (attempt.outcome === "error" ? [] : (attempt.response_id ?? []))));
+    });
+    return seen.has(responseId);
+  }
+}

@@ -1,0 +1,76 @@
+import { isRecord } from "../base/collections.js";
+import type { Reply } from "../models/reply.js";
+import type { Definition, Request } from "../plan/types.js";
+
+// The lines of the call log. docs/call-log.md describes them for users.
+
+export const LOG_VERSION = 1;
+
+/** Every line has a `type`, and an `id` under which a copy of it is known. */
+export interface Line {
+  type: string;
+  id: string;
+}
+
+/** What tells one sample from another. */
+export interface SampleKey {
+  request: string;
+  take: string;
+  rep: number;
+  concurrency?: number;
+  ordinal?: number;
+}
+
+/** One call, and when it began. */
+export interface Attempt extends Reply {
+  id: string;
+  at: string;
+  latency_ms?: number;
+  /** The limit that a time-out ran into. */
+  timeout_s?: number;
+  batch?: string;
+}
+
+export interface RunLine extends Line, Definition {
+  at: string;
+  /** The id of the `items` line. */
+  items?: string;
+  /** The options that shape the analysis, for `history`. */
+  options: Record<string, unknown>;
+}
+
+export interface LineTypes {
+  request: Request;
+  attempt: Attempt & SampleKey;
+  run: Omit<RunLine, "type">;
+  /** A run drew all its samples. Its id is the run's. */
+  end: { id: string };
+  items: { id: string; rows: Record<string, unknown>[] };
+  check: { id: string; passed: boolean; output: string };
+  /** A vector, or a call that failed. */
+  embedding: { id: string; model: string; vector?: number[]; error?: string };
+  /** A file was uploaded for the Batch API, then made a batch, then collected: a line for each step. */
+  batch: { id: string; file: string; batch?: string; samples?: SampleKey[]; at?: string; collected?: true };
+  /** A load level began. */
+  level: { id: string; at: string; experiment: string; take: string; setup: string; level: number; attempt: number };
+}
+
+const OUTCOMES = new Set(["answered", "truncated", "refused", "timeout", "cached", "error", "cancelled"]);
+
+/** Whether a parsed line has what its readers rely on. Types that we do not know pass. */
+export function isSound(line: unknown): line is Line {
+  if (!isRecord(line) || line.v !== LOG_VERSION || typeof line.type !== "string" || typeof line.id !== "string")
+    return false;
+  const hasText = (...keys: string[]) => keys.every((key) => typeof line[key] === "string");
+  if (line.type === "run")
+    return hasText("experiment", "take", "at") && Array.isArray(line.conditions) && isRecord(line.options);
+  if (line.type !== "attempt") return true;
+  return hasText("request", "take", "at", "text") && Number.isInteger(line.rep) && OUTCOMES.has(line.outcome as string);
+}
+
+/** Every line starts like this, and since quotes inside strings are escaped, no text can. */
+export const LINE_START = /(?=\{"v":\d+,"type":")/;
+
+export function formatLine(type: string, fields: object): string {
+  return `${JSON.stringify({ v: LOG_VERSION, type, ...fields })}\n`;
+}

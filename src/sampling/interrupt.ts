@@ -1,0 +1,22 @@
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+const watchers = new Set<() => void>();
+let received: NodeJS.Signals | undefined;
+
+function notify(signal: NodeJS.Signals): void {
+  // A listener takes away the default, which is to end the process. If ours is the only one, we owe that.
+  if (process.listenerCount(signal) === 1) received = signal;
+  for (const watcher of watchers) watcher();
+}
+
+/** Calls `watcher` on Ctrl-C or a notebook's interrupt, which on its own stops no async work. Returns the undo. */
+export function onInterrupt(watcher: () => void): () => void {
+  if (watchers.size === 0) for (const signal of SIGNALS) process.on(signal, notify);
+  watchers.add(watcher);
+  return () => {
+    watchers.delete(watcher);
+    if (watchers.size > 0) return;
+    for (const signal of SIGNALS) process.off(signal, notify);
+    if (received) process.kill(process.pid, received);
+  };
+}

@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { messageOf } from "../base/errors.js";
+import { type Exchange, failure } from "../models/reply.js";
+import { Budget } from "./budget.js";
+import type { Attempt } from "./format.js";
+import { onInterrupt } from "./interrupt.js";
+import { type CallLog, LogError } from "./log.js";
+import type { Job } from "./reuse.js";
+
+export interface CallingRules {
+  offline?: boolean;
+  concurrency?: number;
+  timeout?: number;
+  retries?: number;
+  onRateLimit?: "wait" | "fail";
+  batch?: boolean;
+  budget?: { calls?: number; usd?: number };
+  signal?: AbortSignal;
+  /** For load tests: calls stream, and no run of failures ends them, since failures are what is measured. */
+  underLoad?: boolean;
+}
+
+/** How long an abandoned call has to hand over the part that it had received. */
+const GRACE_MS = 50;
+
+/** Why drawing ended early. */
+export interface Stop {
+  reason: "budget" | "interrupt" | "fault" | "pin" | "offline";
+  message: string;
+}
+
+/** The state of one experiment's drawing: what it may spend, what it has drawn, and whether it must stop. */
+export class Session {
+  readonly concurrency: number;
+  readonly timeout: number;
+  readonly budget: Budget;
+  /** The ids of the attempts that this session made. */
+  readonly made = new Set<string>();
+  /** Told of each sample as it is settled. */
+  onSample: ((job: Job, sample: Attempt) => void) | undefined;
+  stop: Stop | undefined;
+  private readonly halting = new AbortController();
+  private readonly inFlight = new Set<() => void>();
+
+  constructor(
+    readonly log: CallLog,
+    readonly rules: CallingRules,
+  ) {
+    this.concurrency = rules.concurrency ?? 8;
+    this.timeout = rules.timeout ?? 600;
+    this.budget = new Budget(rules.budget, rules.batch);
+    setMaxListeners(0, this.halting.signal);
+  }
+
+  /** Aborted once no further call may start. */
+  get halted(): AbortSignal {
+    return this.halting.signal;
+  }
+
+  /** Starts no more calls. Those in flight are paid for, so they may finish, unless the user wants out. */
+  halt(reason: Stop["reason"], message: string): void {
+    if (!this.stop || reason === "interrupt") this.stop = { reason, message };
+    this.halting.abort();
+    if (reason === "interrupt") for (const cancel of this.inFlight) cancel();
+  }
+
+  /** Halts if `error` is the log's. Anything else is a defect, and goes on up. */
+  haltOnLogError(error: unknown): void {
+    if (!(error instanceof LogError)) throw error;
+    this.halt("fault", `Stopped spending: ${error.message}. Free some space, then run again.`);
+  }
+
+  /** Runs `work`, halting on an interrupt or the user's signal. */
+  async guard<T>(work: () => Promise<T>): Promise<T> {
+    const { signal } = this.rules;
+    const interrupt = () => this.halt("interrupt", "Interrupted.");
+    const undo = onInterrupt(interrupt);
+    signal?.addEventListener("abort", interrupt);
+    if (signal?.aborted) interrupt();
+    try {
+      return await work();
+    } finally {
+      signal?.removeEventListener("abort", interrupt);
+      this.log.close();
+      undo();
+    }
+  }
+
+  /** Makes one call under the deadline. It ends on time even if `call` ignores its signal. */
+  withDeadline(call: (signal: AbortSignal) => Promise<Exchange>): Promise<Exchange> {
+    return new Promise((resolve) => {
+      const controller = new AbortController();
+      let abandoned: "timeout" | "cancelled" | undefined;
+      const finish = ({ reply, advice }: Exchange) => {
+        clearTimeout(timer);
+        this.inFlight.delete(cancel);
+        resolve(abandoned ? { reply: { ...reply, outcome: abandoned, error: undefined } } : { reply, advice });
+      };
+      const abandon = (outcome: typeof abandoned) => {
+        abandoned ??= outcome;
+        controller.abort();
+        clearTimeout(timer);
+        timer = setTimeout(finish, GRACE_MS, failure("abandoned"));
+      };
+      const cancel = () => abandon("cancelled");
+      let timer = setTimeout(abandon, this.timeout * 1000, "timeout");
+      this.inFlight.add(cancel);
+      call(controller.signal).then(finish, (error) => finish(failure(messageOf(error))));
+    });
+  }
+}
