@@ -1,0 +1,32 @@
+import type { Row, Value } from "./types.js";
+
+/** Rows stored by column, each as its distinct values and, unless they never repeat or never vary, an index a row. */
+export interface Columns {
+  length: number;
+  columns: { name: string; values: Value[]; index?: number[] }[];
+}
+
+export function toColumns(rows: readonly Row[]): Columns {
+  const columns = Object.keys(rows[0] ?? {}).map((name) => {
+    const first = rows[0]![name] ?? null;
+    if (rows.every((row) => (row[name] ?? null) === first)) return { name, values: [first] };
+    const places = new Map<Value, number>();
+    const index = rows.map((row) => {
+      const value = row[name] ?? null;
+      return places.get(value) ?? places.set(value, places.size).size - 1;
+    });
+    return { name, values: [...places.keys()], index: places.size < rows.length ? index : undefined };
+  });
+  return { length: rows.length, columns };
+}
+
+export function fromColumns({ length, columns }: Columns): Row[] {
+  // Copying a row that has every key keeps even `__proto__` an ordinary one.
+  const template: Row = Object.fromEntries(columns.map(({ name, values }) => [name, values[0] ?? null]));
+  const varying = columns.filter(({ values }) => values.length > 1);
+  return Array.from({ length }, (_, i) => {
+    const row = { ...template };
+    for (const { name, values, index } of varying) row[name] = values[index ? index[i]! : i] ?? null;
+    return row;
+  });
+}

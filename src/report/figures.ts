@@ -1,0 +1,44 @@
+import { whole } from "../base/text.js";
+import type { Estimate } from "../stats/index.js";
+
+// How figures are written, in sentences and tables alike. Nothing here depends on the locale.
+
+/** Three significant digits, or the whole number where that is longer. */
+export function figure(value: number): string {
+  if (Math.abs(value) >= 100) return whole(value);
+  return String(
+    Number(
+      Math.abs(value) < 1 && Math.abs(value) >= 0.1 ? value.toFixed(2) : value.toPrecision(Math.abs(value) < 1 ? 2 : 3),
+    ),
+  );
+}
+
+/** Never rounds "almost all" up to 100%, nor "a few" down to 0%. */
+export function percent(share: number): string {
+  const edge = Math.min(Math.abs(share), Math.abs(1 - share));
+  if (edge > 1e-9 && edge < 0.0005) return share < 0.5 ? "<0.1%" : ">99.9%";
+  return `${Number((share * 100).toFixed(edge < 0.01 ? 1 : 0))}%`;
+}
+
+export const pValue = (p: number): string => (p < 0.001 ? "<0.001" : String(Number(p.toPrecision(2))));
+
+export const significance = (p: number): string => (p < 0.001 ? "p < 0.001" : `p = ${pValue(p)}`);
+
+export const signed = (format: (value: number) => string) => (value: number) =>
+  `${value > 0 ? "+" : ""}${format(value)}`;
+
+export const seconds = (ms: number): string => (ms < 1000 ? `${figure(ms)} ms` : `${figure(ms / 1000)} s`);
+
+/** "72% (95% CI 52% to 86%)", with any `notes` inside the brackets. */
+export function withInterval({ value, lo, hi }: Estimate, format = figure, ...notes: string[]): string {
+  const inside = [...(lo === null || hi === null ? [] : [`95% CI ${format(lo)} to ${format(hi)}`]), ...notes];
+  return inside.length > 0 ? `${format(value)} (${inside.join("; ")})` : format(value);
+}
+
+const SHARE_COLUMN =
+  /(^|_)(share|rate|chance|agreement|accuracy|overlap|floor)(_(?!p$)|$)|^(p_majority|label_shift|could_differ)$/;
+
+export function formatFor(column: string): (value: number) => string {
+  if (/(^|_)[pq]$/.test(column)) return pValue;
+  return SHARE_COLUMN.test(column) ? percent : figure;
+}

@@ -1,0 +1,46 @@
+import { Gunzip, gzipSync } from "fflate";
+import { InputError } from "../base/errors.js";
+import { LIMITS, megabytes } from "../base/limits.js";
+import type { Columns } from "./columns.js";
+import { Html } from "./html.js";
+import type { Spec } from "./types.js";
+
+/** The data that travels with one block of a page or notebook. */
+export interface Payload {
+  source: unknown;
+  /** For the page's script: whole tables and chart specs, in the order of their elements. */
+  tables?: { name: string; shown: readonly string[]; data: Columns }[];
+  specs?: Spec[];
+}
+
+const OPEN = '<script type="application/gzip" data-llm-retest="1">';
+const ELEMENT = /<script type="application\/gzip" data-llm-retest="(\d+)">([^<]*)/g;
+
+/** Compressed in JavaScript, since zlib's output differs between Node versions. */
+export function payloadHtml(payload: Payload): Html {
+  const bytes = gzipSync(Buffer.from(JSON.stringify(payload)), { mtime: 0, level: 4 });
+  return new Html(`${OPEN}${Buffer.from(bytes).toString("base64")}</script>`);
+}
+
+/** The payloads in a page or a notebook's output. */
+export function readPayloads(markup: string): Payload[] {
+  return [...markup.matchAll(ELEMENT)].map(([, version, base64]) => {
+    if (version !== "1")
+      throw new InputError(`this page is in report format ${version}. Upgrade llm-retest to read it.`);
+    return JSON.parse(inflate(Buffer.from(base64!, "base64")));
+  });
+}
+
+/** In small steps, so that a page built to explode is refused before it fills the memory. */
+function inflate(bytes: Buffer): string {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Gunzip((chunk) => {
+    size += chunk.length;
+    if (size > LIMITS.fileBytes) throw new InputError(`the data in this page is over ${megabytes(LIMITS.fileBytes)}.`);
+    chunks.push(chunk);
+  });
+  const step = 1 << 15;
+  for (let at = 0; at < bytes.length; at += step) stream.push(bytes.subarray(at, at + step), at + step >= bytes.length);
+  return Buffer.concat(chunks).toString();
+}
