@@ -1,0 +1,201 @@
+import * as z from "zod";
+import { stripThinking } from "../../answers/thinking.js";
+import { distinct, groupBy, obtain } from "../../base/collections.js";
+import { atOption, InputError } from "../../base/errors.js";
+import { hash } from "../../base/hash.js";
+import { keyFor } from "../../models/client.js";
+import { mergeParams } from "../../plan/conditions.js";
+import { resolveModel } from "../../plan/model.js";
+import { sharedOptions } from "../../plan/options.js";
+import type { Item, Model } from "../../plan/types.js";
+import type { Evidence } from "../evidence.js";
+import type { Context, Kind } from "../kind.js";
+import { remember } from "../shared/plan.js";
+import { prepareExperiment, type Tools } from "../shared/prepare.js";
+import { freeText } from "../shared/reading.js";
+import { analyse } from "./analyse.js";
+import { type Catalogue, catalogueOption, loadCatalogue } from "./catalogue.js";
+import {
+  type Judge,
+  matchFunction,
+  matchJudge,
+  matchOption,
+  matchPatterns,
+  passageFinder,
+  type Verdict,
+} from "./match.js";
+import type { CoverageSettings } from "./tables.js";
+
+const options = sharedOptions.omit({ read: true }).extend({
+  issues: z
+    .union([z.string().min(1), ...catalogueOption.options])
+    .optional()
+    .describe("A catalogue: a list, a map from item to list, or a YAML file of either."),
+  match: matchOption
+    .optional()
+    .describe("How an issue is found in an answer: by patterns, a function, or a judge model."),
+});
+
+type Options = z.output<typeof options>;
+
+export const coverage: Kind<typeof options, CoverageSettings> = {
+  options,
+
+  prepare(options, context) {
+    const { match = "patterns" } = options;
+    const method = match === "patterns" ? match : typeof match === "function" ? "function" : "judge";
+    const judging = typeof match === "object" && !options.offline && !options.dryRun;
+    const helpers = judging ? [atOption(["match"], () => checkedJudge(match, context))] : [];
+    let catalogue: Catalogue | undefined;
+    function catalogueFor(items: readonly Item[]): Catalogue {
+      const rules = { useGold: method !== "patterns", subset: options.limit !== undefined };
+      catalogue ??= atOption(["issues"], () => loadCatalogue(options.issues, context.dir, items, rules));
+      return catalogue;
+    }
+
+    return prepareExperiment(options, context, {
+      kind: "coverage",
+      runs: 10,
+      format: "free",
+      columns: ["issues"],
+      remembered: (items) => ({
+        match: typeof match === "object" ? withoutAddress(match) : remember(match),
+        issues: asWritten(catalogueFor(items)),
+      }),
+      logs: method === "judge",
+      helpers,
+      reader: () => freeText,
+      settings(items) {
+        const lists = items.map(({ id }) => catalogueFor(items).get(id)!);
+        const issues = distinct(lists.flat());
+        const blind = method === "patterns" && issues.find(({ patterns }) => patterns.length === 0);
+        if (blind)
+          throw new InputError(`"${blind.id}" has no patterns. Add some, or set \`match\` to a judge or a function.`, [
+            "issues",
+          ]);
+        const places = new Map(issues.map((issue, i) => [issue, i]));
+        return {
+          method,
+          issues: issues.map(({ id, description, patterns }) => ({ id, description, patterns: patterns.map(String) })),
+          itemIssues: lists.map((some) => some.map((issue) => places.get(issue)!)),
+          matches: [],
+          undecided: [],
+          unmatched: [],
+        };
+      },
+      enrich: (evidence, tools) => findIssues(evidence, catalogue!, match, tools, context),
+    });
+  },
+
+  analyse,
+  answerOf: ({ value }) => value,
+  combine(parts, items) {
+    const issuesOf = new Map<string, CoverageSettings["issues"]>();
+    for (const { items, settings } of parts.map(({ evidence }) => evidence)) {
+      items.forEach(({ id }, i) => {
+        const own = settings.itemIssues[i]!.map((place) => settings.issues[place]!);
+        if (hash(obtain(issuesOf, id, () => own)) !== hash(own))
+          throw new InputError(`the results have different catalogues for item "${id}". Run them with the same one.`);
+      });
+    }
+    const issues = distinct([...issuesOf.values()].flat());
+    const places = new Map(issues.map((issue, i) => [issue, i]));
+    const moved = <K extends "matches" | "undecided" | "unmatched">(key: K) =>
+      parts.flatMap(({ evidence, places }) =>
+        evidence.settings[key].flatMap(([sample, ...rest]) =>
+          places.has(sample) ? [[places.get(sample), ...rest]] : [],
+        ),
+      ) as CoverageSettings[K];
+    return {
+      ...parts.at(-1)!.evidence.settings,
+      issues,
+      itemIssues: items.map(({ id }) => issuesOf.get(id)!.map((issue) => places.get(issue)!)),
+      matches: moved("matches"),
+      undecided: moved("undecided"),
+      unmatched: moved("unmatched"),
+    };
+  },
+  withoutText({ settings, ...evidence }) {
+    const issues = settings.issues.map(({ id }) => ({ id, description: "", patterns: [] }));
+    const matches = settings.matches.map(([sample, issue]): CoverageSettings["matches"][number] => [
+      sample,
+      issue,
+      null,
+    ]);
+    return {
+      ...evidence,
+      settings: { ...settings, issues, matches, unmatched: settings.unmatched.map(([sample]) => [sample, null]) },
+    };
+  },
+};
+
+/** The judge's model, checked before any answer is paid for. */
+function checkedJudge({ model, params }: Judge, { dir }: Context): Model {
+  atOption(["params"], () => mergeParams(params));
+  const judge = atOption(["model"], () => resolveModel(model, dir));
+  if (judge.connection?.type === "server") keyFor(judge.connection);
+  return judge;
+}
+
+/** The catalogue as an `issues` option that the log can hold. */
+function asWritten(catalogue: Catalogue) {
+  const uses = groupBy(
+    [...catalogue].flatMap(([item, issues]) => issues.map((issue) => ({ item, issue }))),
+    ({ issue }) => issue,
+  );
+  return [...uses].map(([issue, some]) => ({
+    ...issue,
+    patterns: issue.patterns.map(remember),
+    items: some.length < catalogue.size ? some.map(({ item }) => item) : undefined,
+  }));
+}
+
+/** An address may hold credentials, and a replay finds it in the judge's own run line. */
+function withoutAddress({ model, ...judge }: Judge): unknown {
+  if (typeof model === "string") return { ...judge, model };
+  return model.call || model.command
+    ? remember(() => {})
+    : { ...judge, model: { name: model.name, version: model.version } };
+}
+
+async function findIssues(
+  evidence: Evidence<CoverageSettings>,
+  catalogue: Catalogue,
+  match: NonNullable<Options["match"]>,
+  tools: Tools,
+  context: Context,
+) {
+  const { samples, settings } = evidence;
+  const readable = samples.flatMap((sample, index) =>
+    sample.status === "ok" ? { index, item: sample.item, text: sample.text! } : [],
+  );
+  const questions = readable.flatMap((answer) => catalogue.get(answer.item)!.map((issue) => ({ ...answer, issue })));
+
+  let verdicts: Verdict[] = [];
+  if (match === "patterns") verdicts = matchPatterns(questions);
+  else if (typeof match === "function") verdicts = await matchFunction(questions, match, tools);
+  else if (questions.length > 0) {
+    const judged = await matchJudge(questions, match, tools, context);
+    verdicts = judged.verdicts;
+    settings.judge = { model: judged.judge.model, params: judged.judge.params, votes: match.votes ?? 3 };
+    tools.count(judged.calls);
+  }
+
+  const passagesOf = passageFinder();
+  let next = 0;
+  for (const sample of samples)
+    sample.chars = sample.status === "ok" ? stripThinking(sample.text!).trim().length : null;
+  for (const { index, item, text } of readable) {
+    const found = catalogue.get(item)!.map(({ id }) => ({ id, verdict: verdicts[next++] ?? null }));
+    for (const { id, verdict } of found) {
+      if (verdict === null) settings.undecided.push([index, id]);
+      else if (verdict.length > 0) settings.matches.push([index, id, verdict[0]!]);
+    }
+    samples[index]!.value = found.flatMap(({ id, verdict }) => (verdict?.length ? id : [])).join(", ") || "(none)";
+    const shown = found.flatMap(({ verdict }) => verdict ?? []);
+    for (const passage of passagesOf(text)) {
+      if (!shown.some((quoted) => passage.includes(quoted) || quoted.includes(passage)))
+        settings.unmatched.push([index, passage]);
+    }
+  }
+}

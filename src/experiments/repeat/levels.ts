@@ -1,0 +1,80 @@
+import { stringify } from "safe-stable-stringify";
+import { parseJson } from "../../answers/json.js";
+import { normalise } from "../../answers/normalise.js";
+import { stripThinking } from "../../answers/thinking.js";
+import { memoise } from "../../base/collections.js";
+import { digest } from "../../base/hash.js";
+import type { ToolCall } from "../../models/reply.js";
+import type { Sample } from "../evidence.js";
+import { isFailure } from "../shared/reading.js";
+
+/** The levels of sameness, strictest first. A sample has a column for each: equal entries mean the same output. */
+export const LEVELS = [
+  { column: "exact", suffix: "", name: "exact text" },
+  { column: "normalized", suffix: "_normalized", name: "normalised" },
+  { column: "value", suffix: "_fields", name: "fields" },
+  { column: "behaviour", suffix: "_behaviour", name: "behaviour" },
+  { column: "meaning", suffix: "_meaning", name: "meaning" },
+] as const;
+
+export type Level = (typeof LEVELS)[number];
+
+export interface RepeatSettings {
+  /** The columns of the levels that were measured. */
+  levels: Level["column"][];
+  fields?: string[];
+  schema?: Record<string, unknown>;
+  embedding?: { model: string; threshold: number };
+}
+
+const callsIn = ({ tool_calls }: Sample): ToolCall[] => (tool_calls ? JSON.parse(tool_calls) : []);
+
+/**
+ * What the model put out, without its thinking. A truncated answer counts, since leaving it out would hide a difference;
+ * an empty one does not, since silence is no agreement.
+ */
+export function outputOf(sample: Sample, clean: (text: string) => string = (text) => text): string | null {
+  if (isFailure(sample.status) || sample.text === null) return null;
+  const parts = [stripThinking(sample.text)].filter((text) => text.trim()).map(clean);
+  return [...parts, ...callsIn(sample).map((call) => `${call.name}(${clean(call.arguments)})`)].join("\n") || null;
+}
+
+/** The columns that follow from a sample's text. */
+export function textColumns(): (sample: Sample) => Pick<Sample, "exact" | "normalized" | "chars"> {
+  const key = memoise((output: string | null) => output && digest(output).slice(0, 12));
+  const normalised = memoise(normalise);
+  return (sample) => {
+    const output = outputOf(sample);
+    return {
+      exact: key(output),
+      normalized: output && key(outputOf(sample, normalised) ?? " "),
+      chars: output?.length ?? null,
+    };
+  };
+}
+
+/** The JSON that a sample gave: its tool calls' arguments if it made any, or else its answer. */
+export function jsonOf(sample: Sample): unknown[] {
+  const calls = callsIn(sample);
+  return (calls.length > 0 ? calls.map((call) => call.arguments) : [stripThinking(sample.text ?? "")]).map(parseJson);
+}
+
+function at(value: unknown, [step, ...rest]: string[]): unknown {
+  if (step === undefined || typeof value !== "object" || value === null) return step === undefined ? value : undefined;
+  if (step === "*") return Object.values(value).map((child) => at(child, rest));
+  return Object.hasOwn(value, step) ? at((value as Record<string, unknown>)[step], rest) : undefined;
+}
+
+/** The chosen fields as one comparable text, or null if the sample has none of them. */
+export function fieldsOf(sample: Sample, fields: readonly string[]): string | null {
+  const paths = fields.map((field) => field.split(/[.[\]]+/).filter(Boolean));
+  const calls = callsIn(sample);
+  const picks = jsonOf(sample).map((json, i) => {
+    const call = calls[i] && { name: calls[i].name, arguments: json };
+    const picked = paths.map((path) => [at(json, path), at(call, path)].find((value) => value !== undefined));
+    return picked.every((value) => value === undefined)
+      ? undefined
+      : Object.fromEntries(fields.map((field, j) => [field, picked[j]]));
+  });
+  return picks.some(Boolean) ? stringify(picks.length > 1 ? picks : picks[0])! : null;
+}

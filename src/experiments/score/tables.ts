@@ -1,0 +1,136 @@
+import { deviation, extent, mean } from "d3-array";
+import { readScore } from "../../answers/score.js";
+import { countIf, isPresent } from "../../base/collections.js";
+import { bandOf } from "../../plan/rubric.js";
+import type { Band } from "../../plan/types.js";
+import {
+  type Comparison,
+  compareMeans,
+  compareSpread,
+  couldStillDiffer,
+  flipChance,
+  krippendorffAlpha,
+  majority,
+  meanOverItems,
+  type Pair,
+  sampleSd,
+  spearman,
+  wilson,
+} from "../../stats/index.js";
+import type { Evidence } from "../evidence.js";
+import { type Cell, cellColumns, columns, conditionColumns, sameness } from "../shared/cells.js";
+import { corrected } from "../shared/sentences.js";
+
+export interface ScoreSettings {
+  scale: [number, number];
+  threshold?: number;
+}
+
+export type ScoreCell = Cell<number>;
+export type CellRow = ReturnType<typeof cellRow>;
+export type ConditionRow = ReturnType<typeof conditionRow>;
+
+/** A condition's own bands. One without any is judged by the experiment's first, so that the two can be compared. */
+export function bandsFor({ conditions }: Evidence, name?: string): Band[] {
+  const banded = conditions.filter(({ rubric }) => rubric?.bands.length);
+  return (banded.find((condition) => condition.name === name) ?? banded[0])?.rubric?.bands ?? [];
+}
+
+export const goldScore = (gold: unknown, { scale }: ScoreSettings): number | null =>
+  isPresent(gold) ? readScore(String(gold), scale) : null;
+
+export function cellRow(cell: ScoreCell, settings: ScoreSettings, bands: Band[]) {
+  const { values } = cell;
+  const { scale, threshold } = settings;
+  const several = values.length > 1;
+  const [min = null, max = null] = extent(values);
+  const inBands = bands.length > 0 ? values.map((value) => bandOf(bands, value)?.label ?? null) : [];
+  const passes = threshold === undefined ? null : countIf(values, (value) => value >= threshold);
+  return {
+    ...cellColumns(cell),
+    ...columns("score_mean", meanOverItems(values, scale)),
+    ...columns("score_sd", sampleSd(values)),
+    score_min: min,
+    score_max: max,
+    score_range: several ? max! - min! : null,
+    could_differ: several && min === max ? couldStillDiffer(values.length) : null,
+    band: majority(inBands),
+    ...columns("band_agreement", sameness(inBands).modal),
+    ...columns("pass_share", passes === null ? null : wilson(passes, values.length)),
+    flip_chance: passes === null ? null : flipChance(passes, values.length),
+    gold: goldScore(cell.gold, settings),
+  };
+}
+
+export function conditionRow(condition: string, cells: ScoreCell[], rows: CellRow[], { scale }: ScoreSettings) {
+  const alpha = krippendorffAlpha(
+    cells.map(({ values }) => values),
+    "interval",
+  );
+  const overItems = (column: "score_mean" | "flip_chance" | "band_agreement", bounds: [number, number]) => {
+    const values = rows.map((row) => row[column]).filter(isPresent);
+    return meanOverItems(values, bounds);
+  };
+  const graded = rows.filter((row) => row.gold !== null && row.score_mean !== null);
+  return {
+    ...conditionColumns(condition, cells, alpha),
+    ...columns("score_mean", overItems("score_mean", scale)),
+    ...columns("score_sd", typicalSd(cells, rows)),
+    between_sd: deviation(rows, (row) => row.score_mean) ?? null,
+    ...columns("band_agreement", overItems("band_agreement", [0, 1])),
+    ...columns("flip_chance", overItems("flip_chance", [0, 1])),
+    ...columns(
+      "gold_rho",
+      spearman(
+        graded.map((row) => row.score_mean!),
+        graded.map((row) => row.gold!),
+      ),
+    ),
+    gold_error: mean(graded, (row) => Math.abs(row.score_mean! - row.gold!)) ?? null,
+  };
+}
+
+/** The root of the mean variance within items. */
+function typicalSd(cells: ScoreCell[], rows: CellRow[]) {
+  const repeated = cells.filter(({ values }) => values.length > 1);
+  if (repeated.length === 1) return sampleSd(repeated[0]!.values);
+  const variances = rows.flatMap(({ score_sd }) => (score_sd === null ? [] : score_sd ** 2));
+  const variance = meanOverItems(variances);
+  const root = (value: number | null) => (value === null ? null : Math.sqrt(Math.max(0, value)));
+  return variance && { value: root(variance.value)!, lo: root(variance.lo), hi: root(variance.hi) };
+}
+
+export interface Contrast {
+  condition: string;
+  baseline: string;
+  spread: Comparison;
+  shift: Comparison;
+}
+
+/** Each condition against the baseline, corrected for their number and for `untested` more. */
+export function contrasts(
+  baseline: string,
+  others: [condition: string, pairs: Pair<number>[]][],
+  untested = 0,
+): Contrast[] {
+  const spreads = corrected(
+    others.map(([, pairs]) => compareSpread(pairs)),
+    untested,
+  );
+  const shifts = corrected(
+    others.map(([, pairs]) => compareMeans(pairs)),
+    untested,
+  );
+  return others.map(([condition], i) => ({ condition, baseline, spread: spreads[i]!, shift: shifts[i]! }));
+}
+
+export const comparisonRow = ({ condition, baseline, spread, shift }: Contrast) => ({
+  condition,
+  baseline,
+  items: spread.items,
+  ...columns("sd_ratio", spread.effect),
+  spread_p: spread.p,
+  ...columns("mean_shift", shift.effect),
+  shift_p: shift.p,
+  scope: spread.scope,
+});

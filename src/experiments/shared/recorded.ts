@@ -1,0 +1,115 @@
+import { resolve } from "node:path";
+import { obtain } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { readText } from "../../base/files.js";
+import { LIMITS } from "../../base/limits.js";
+import { list, whole } from "../../base/text.js";
+import { DEFAULT_CONDITION } from "../../plan/conditions.js";
+import type { RowSource } from "../../plan/options.js";
+import { goldIn, type InputRow, nameIn, readRows } from "../../plan/rows.js";
+import type { Item } from "../../plan/types.js";
+import { readPayloads } from "../../report/payload.js";
+import type { Sample } from "../evidence.js";
+import { isPacked, unpack } from "../packing.js";
+import { toSample } from "./samples.js";
+
+const COLUMNS = ["text", "item", "condition", "rep", "gold"];
+/** What our own `samples` table adds, kept when one is loaded back. */
+const KEPT_TEXT = ["tool_calls", "served_model", "fingerprint", "provider", "prompt_hash", "recorded_at"];
+const KEPT_NUMBERS = ["latency_ms", "input_tokens", "output_tokens"];
+const NOT_ANSWERS = ["truncated", "refused", "timeout", "cached", "error"] as const;
+
+export interface Recorded {
+  items: Item[];
+  conditions: string[];
+  /** Cell by cell, in `rep` order. */
+  samples: Sample[];
+}
+
+/** Answers recorded elsewhere: rows, a table file, or a page that llm-retest published. */
+export function loadAnswers(source: RowSource, dir: string, experiment: { kind: string; name?: string }): Recorded {
+  const rows =
+    typeof source === "string" && /\.html?$/i.test(source) ? pageRows(resolve(dir, source), experiment) : source;
+  const items = new Map<string, Item & { cells: Map<string, Sample[]> }>();
+  const conditions = new Map<string, string>();
+  const blanks = new Map<string, { given?: true; blankAt?: number }>();
+  let number = 0;
+
+  /** A column is filled in every row or in none: a blank among names is a merged cell or a slip. */
+  function optional(row: InputRow, column: string): string | undefined {
+    const value = nameIn(row, column);
+    const seen = obtain(blanks, column, () => ({}) as { given?: true; blankAt?: number });
+    if (value === undefined) seen.blankAt ??= number;
+    else seen.given = true;
+    if (seen.given && seen.blankAt)
+      throw new InputError(`answer ${seen.blankAt} has no ${column}, though others do. Fill it in.`);
+    return value;
+  }
+
+  for (const row of readRows(rows, dir, COLUMNS)) {
+    if (++number > LIMITS.samples) throw new InputError(`holds more than ${whole(LIMITS.samples)} answers. Split it.`);
+    if (!row.has("text"))
+      throw new InputError(`answer ${number} has no "text" column, only ${list([...row.keys()], 8)}.`);
+    const item = obtain(items, optional(row, "item") ?? "1", (id) => ({
+      id,
+      gold: null,
+      fields: new Map(),
+      cells: new Map(),
+    }));
+    item.gold ??= goldIn(row);
+    const condition = obtain(conditions, optional(row, "condition") ?? DEFAULT_CONDITION, (name) => name);
+    const cell = obtain(item.cells, condition, () => []);
+    const given = optional(row, "rep");
+    const rep = given === undefined ? cell.length : Number(given.replace(/,0+$/, ""));
+    if (!Number.isInteger(rep) || rep < 0)
+      throw new InputError(`answer ${number} has the rep "${given}". Use 0, 1, 2…`);
+    cell.push(sampleIn(row, { item: item.id, condition, rep }));
+  }
+  if (number === 0) throw new InputError("holds no answers.");
+
+  const cells = [...items.values()].flatMap(({ cells }) =>
+    [...conditions.keys()].map((name) => inRepOrder(cells.get(name) ?? [])),
+  );
+  return { items: [...items.values()], conditions: [...conditions.keys()], samples: cells.flat() };
+}
+
+function sampleIn(row: InputRow, place: Pick<Sample, "item" | "condition" | "rep">): Sample {
+  const text = row.get("text") ?? "";
+  const outcome = NOT_ANSWERS.find((status) => status === row.get("status")) ?? "answered";
+  const sample = toSample(place, { outcome, text: typeof text === "object" ? JSON.stringify(text) : String(text) });
+  if (row.has("status")) {
+    for (const column of KEPT_TEXT) sample[column] = nameIn(row, column) ?? null;
+    for (const column of KEPT_NUMBERS)
+      sample[column] = Number.isFinite(Number(nameIn(row, column))) ? Number(row.get(column)) : null;
+  }
+  return sample;
+}
+
+function inRepOrder(cell: Sample[]): Sample[] {
+  const twice = cell.sort((a, b) => a.rep - b.rep).find(({ rep }, i) => rep === cell[i - 1]?.rep);
+  if (!twice) return cell;
+  throw new InputError(
+    `item "${twice.item}" has rep ${twice.rep} twice under "${twice.condition}". Remove the copy, or add the item or condition that tells them apart.`,
+  );
+}
+
+function pageRows(file: string, { kind, name }: { kind: string; name?: string }): object[] {
+  const all = readPayloads(readText(file)).flatMap(({ source }) => (isPacked(source) ? source : []));
+  const candidates = [all.filter((e) => e.name === name), all.filter((e) => e.kind === kind), all].find(
+    ({ length }) => length > 0,
+  );
+  if (!candidates) throw new InputError(`${file} holds no samples.`);
+  if (candidates.length > 1) {
+    throw new InputError(
+      `${file} holds several experiments. Choose with \`name\`: ${list(
+        all.map((e) => e.name),
+        20,
+        "or",
+      )}.`,
+    );
+  }
+  const { samples, items, textLeftOut } = unpack(candidates[0]!);
+  if (textLeftOut) throw new InputError(`${file} was published without its text, so it holds no answers to read.`);
+  const gold = new Map(items.map((item) => [item.id, item.gold]));
+  return samples.map((sample) => ({ ...sample, gold: gold.get(sample.item) }));
+}

@@ -1,0 +1,130 @@
+import { InputError } from "../../base/errors.js";
+import { hash } from "../../base/hash.js";
+import { count, list, whole } from "../../base/text.js";
+import { HOW_TO_GET_A_MODEL } from "../../plan/model.js";
+import { approve, draw } from "../../sampling/draw.js";
+import { formatLine } from "../../sampling/format.js";
+import { keyOf, type Quota, type Survey, survey } from "../../sampling/reuse.js";
+import type { Session } from "../../sampling/session.js";
+import { recordRun, runsOf } from "../../sampling/takes.js";
+import type { Sample } from "../evidence.js";
+import type { Collected, Context } from "../kind.js";
+import type { Plan } from "./plan.js";
+import { isFailure } from "./reading.js";
+import { toSample } from "./samples.js";
+import { type Glance, watch } from "./watch.js";
+
+export const surveyPlan = ({ log, timeout }: Session, { cells }: Pick<Plan, "cells">, quota: Quota): Survey[] =>
+  cells.map((cell) => survey(log, cell, quota, timeout));
+
+const isOpen = ({ missing }: Survey) => missing.length > 0;
+
+/** Refuses, before any call, a plan that could not be drawn. */
+export function approvePlan(session: Session, surveys: readonly Survey[]): void {
+  const past = surveys.filter(({ cell }) => cell.condition.ownTake === "past");
+  const recorded = new Set(past.filter(({ samples }) => samples.some(Boolean)).map(({ cell }) => cell.condition));
+  const empty = past.find(({ cell }) => !recorded.has(cell.condition))?.cell.condition;
+  if (empty) {
+    const problem = `"${empty.take}" is an earlier take, and holds no answers to these items asked this way.`;
+    throw new InputError(problem, ["conditions", empty.name, "take"]);
+  }
+  if (!session.rules.offline) approve(session, surveys);
+}
+
+/** Logs the run, and returns its id. Offline nothing is written, and there is none. */
+export function beginRun(
+  { log, rules }: Session,
+  run: Plan["run"],
+  { replay }: Context,
+  itemRows?: Plan["itemRows"],
+): string | undefined {
+  if (!rules.offline) {
+    if (itemRows) log.remember("items", itemRows);
+    return recordRun(log, run);
+  }
+  if (log.contents.consulted) {
+    // An export holds this run, dated as its twin in the log, and none of the drafts around it.
+    const runs = runsOf(log, run.experiment);
+    const twin = replay ?? runs.find(({ conditions }) => hash(conditions) === hash(run.conditions)) ?? runs[0];
+    const line = formatLine("run", { id: hash(run), at: twin?.at ?? new Date(0).toISOString(), ...run });
+    log.traceUse([...(itemRows ? [formatLine("items", itemRows)] : []), line]);
+  }
+  return undefined;
+}
+
+/** Marks a question about now as answered, so that the next one starts a new take. */
+export const endRun = ({ log }: Session, id: string): void => log.remember("end", { id });
+
+/** Logs the run and draws what it lacks. `before` is its survey; returns the survey afterwards. */
+export async function drawPlan(
+  session: Session,
+  plan: Plan,
+  quota: Quota,
+  before: Survey[],
+  context: Context,
+  glance?: Glance,
+): Promise<Survey[]> {
+  let after = before;
+  try {
+    const run = beginRun(session, plan.run, context, plan.itemRows);
+    const open = new Set(before.filter(isOpen).map(({ cell }) => cell));
+    if (run && open.size > 0) {
+      const queue = plan.queue.filter((cell) => open.has(cell));
+      await watch(plan.run.name, session, before, context, glance, () => draw(session, queue, quota));
+      after = before.map((found) => (isOpen(found) ? survey(session.log, found.cell, quota, session.timeout) : found));
+    }
+    const finished = !session.stop && (context.answersAnyway || !after.some(isOpen));
+    if (run && plan.run.options.now && finished) endRun(session, run);
+  } catch (error) {
+    session.haltOnLogError(error);
+  }
+  return after;
+}
+
+export type Gathered = Pick<Collected<unknown>, "calls" | "reusedFrom"> & { samples: Sample[]; missing: number };
+
+/** The surveyed samples as rows, with how many are new, reused, failed or missing. */
+export function gather(session: Session, surveys: readonly Survey[]): Gathered {
+  const gathered: Gathered = { samples: [], calls: { new: 0, reused: 0, failed: 0 }, missing: 0 };
+  for (const { cell, samples } of surveys) {
+    samples.forEach((attempt, rep) => {
+      if (!attempt) {
+        if (cell.condition.ownTake !== "past") gathered.missing++;
+        return;
+      }
+      const attempts = session.log.contents.attempts(keyOf({ cell, rep })).length;
+      const sample = toSample(
+        { item: cell.item.id, condition: cell.condition.name, rep },
+        attempt,
+        cell.promptHash,
+        attempts,
+      );
+      gathered.samples.push(sample);
+      if (isFailure(sample.status)) gathered.calls.failed++;
+      else if (session.made.has(attempt.id)) gathered.calls.new++;
+      else {
+        gathered.calls.reused++;
+        gathered.reusedFrom ??= [attempt.at, attempt.at];
+        if (attempt.at < gathered.reusedFrom[0]) gathered.reusedFrom[0] = attempt.at;
+        if (attempt.at > gathered.reusedFrom[1]) gathered.reusedFrom[1] = attempt.at;
+      }
+    });
+  }
+  if (session.rules.offline && gathered.missing > 0) {
+    const none = gathered.samples.length === 0;
+    session.halt(
+      "offline",
+      `The log lacks ${none ? "all" : `${whole(gathered.missing)} of`} ${count(gathered.missing + gathered.samples.length, "sample")}, ` +
+        `and offline none is drawn. Run it with a model and without \`offline\`.${none ? ` ${HOW_TO_GET_A_MODEL}` : ""}`,
+    );
+  }
+  return gathered;
+}
+
+export function logNotices({ log }: Session): string[] {
+  const { damaged } = log;
+  if (damaged.length === 0) return [];
+  return [
+    `Skipped ${count(damaged.length, "damaged line")} in the log: ${damaged.length > 1 ? "lines" : "line"} ${list(damaged, 20)}.`,
+  ];
+}

@@ -1,0 +1,104 @@
+import { mean } from "d3-array";
+import * as z from "zod";
+import { labelKey, labelReader, readOpenAnswer } from "../../answers/label.js";
+import { firstDuplicate, isPresent, memoise, obtain } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { positiveInt, sharedOptions, word } from "../../plan/options.js";
+import { percent } from "../../report/figures.js";
+import type { Attempt } from "../../sampling/format.js";
+import { pairAgreement, tally, votesToDraw } from "../../stats/index.js";
+import type { Kind } from "../kind.js";
+import { type Design, prepareExperiment } from "../shared/prepare.js";
+import { type Reader, rereadWith, withOwnReader } from "../shared/reading.js";
+import { analyse } from "./analyse.js";
+import type { VotesSettings } from "./tables.js";
+
+export const labelsOption = z
+  .array(word)
+  .min(2)
+  .refine(
+    (labels) => firstDuplicate(labels.map(labelKey)) === undefined,
+    "lists a label twice, or two that differ only in case or punctuation.",
+  );
+
+const options = sharedOptions.extend({
+  labels: labelsOption.optional().describe("The possible answers. Left out, the answer set is open."),
+  groupSize: positiveInt.optional().describe("Votes in a group. Default 5."),
+  stop: z
+    .enum(["settled", "early"])
+    .optional()
+    .describe(
+      'Ends an item\'s votes once the rest cannot change the majority, or with "early" on a decisive lead too.',
+    ),
+});
+
+/** In an open answer set, the first spelling seen stands for all that mean the same. */
+function voteReader(labels: string[] | undefined, extracted = false): Reader {
+  if (labels) {
+    const read = labelReader(labels);
+    return (text) => read(text) ?? undefined;
+  }
+  const spellings = new Map<string, string>();
+  return (text) => {
+    const answer = extracted ? text.trim() : readOpenAnswer(text);
+    return answer ? obtain(spellings, labelKey(answer), () => answer) : undefined;
+  };
+}
+
+/** Counts the votes among a cell's samples so far. */
+export function voteCounter(reader: Reader): (samples: readonly (Attempt | undefined)[]) => number[] {
+  const voteIn = memoise((text: string) => {
+    try {
+      return reader(text) ?? null;
+    } catch {
+      return null;
+    }
+  });
+  return (samples) => [
+    ...tally(
+      samples.map((sample) => (sample?.outcome === "answered" ? voteIn(sample.text) : null)).filter(isPresent),
+    ).values(),
+  ];
+}
+
+export function votesDesign({ labels, groupSize = 5, stop, read }: z.output<typeof options>): Design<VotesSettings> {
+  const settings = { labels, groupSize, stop };
+  const reader = () => withOwnReader(read, voteReader(labels, read !== undefined));
+  const key = labels ? "label" : "answer";
+  const counts = voteCounter(reader());
+  return {
+    kind: "votes",
+    runs: 25,
+    format: "bare",
+    labels,
+    schema: {
+      type: "object",
+      properties: { [key]: { type: "string", ...(labels && { enum: labels }) } },
+      required: [key],
+      additionalProperties: false,
+    },
+    remembered: () => settings,
+    settings: () => settings,
+    reader,
+    quota: stop && ((runs) => (soFar) => votesToDraw(stop, counts(soFar), soFar.length, runs)),
+    glance: {
+      read: reader(),
+      describe(cells) {
+        const agreement = mean(cells, pairAgreement);
+        return agreement === undefined ? null : `votes agree ${percent(agreement)}`;
+      },
+    },
+  };
+}
+
+export const votes: Kind<typeof options, VotesSettings> = {
+  options,
+  prepare(options, context) {
+    const prepared = prepareExperiment(options, context, votesDesign(options));
+    if (!options.stop || options.answers === undefined) return prepared;
+    throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
+  },
+  analyse,
+  answerOf: ({ value }) => value,
+  reread: (evidence) => rereadWith(evidence, voteReader(evidence.settings.labels)),
+};
