@@ -1,0 +1,30 @@
+// Builds dist/: the library and command, the page's script and style, the bundled danfo, and the published types.
+import { chmodSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+import { bundleDanfo } from "./build/danfo.js";
+import { writeTypes } from "./build/types.js";
+
+rmSync("dist", { recursive: true, force: true });
+const shared = { bundle: true, outdir: "dist", logLevel: "warning" };
+
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+    platform: "node",
+    format: "esm",
+    splitting: true,
+    packages: "external",
+  }),
+  build({
+    ...shared,
+    entryPoints: [
+      { in: "src/report/browser/main.ts", out: "page" },
+      { in: "src/report/browser/page.css", out: "page" },
+    ],
+    minify: true,
+  }),
+  bundleDanfo(),
+  writeTypes(),
+]);
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,81 @@
+// tslab checks cells with TypeScript 5.0, which cannot read zod's types, and users do not have danfo's installed.
+// So the option types are written out from the schemas, and danfo's declarations are copied in.
+import { execFile } from "node:child_process";
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { compile } from "json-schema-to-typescript";
+import * as z from "zod";
+
+async function loadSchemas() {
+  const outfile = resolve("dist/schemas.js");
+  const contents = `
+    export { KINDS } from "./experiments/kinds.js";
+    export { decideOptions } from "./experiments/votes/decide.js";
+    export { discoverOptions } from "./experiments/coverage/discover.js";`;
+  await build({
+    stdin: { contents, resolveDir: "src" },
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    packages: "external",
+  });
+  const schemas = await import(pathToFileURL(outfile));
+  rmSync(outfile);
+  return schemas;
+}
+
+const toJsonSchema = (schema) => z.toJSONSchema(schema, { io: "input", unrepresentable: "any", target: "draft-7" });
+
+/** A list written `as const` should be welcome too. */
+const readonlyLists = (declaration) =>
+  declaration.replace(/(\b(?:scale|labels|levels|fields|perturb|command)\?*: )/g, "$1readonly ");
+
+async function optionTypes({ KINDS, decideOptions, discoverOptions }) {
+  const schemas = {
+    ...Object.fromEntries(Object.entries(KINDS).map(([name, { options }]) => [name, options])),
+    decide: decideOptions,
+    discover: discoverOptions,
+  };
+  const declarations = Object.entries(schemas).map(([name, schema]) =>
+    compile(toJsonSchema(schema), `${name[0].toUpperCase()}${name.slice(1)}Options`, {
+      bannerComment: "",
+      ignoreMinAndMaxItems: true,
+    }),
+  );
+  return readonlyLists((await Promise.all(declarations)).join("\n"));
+}
+
+/** For editors. Any option may stand at the top as a default, so none is required of an experiment. */
+function studySchema({ KINDS }) {
+  const inYaml = (_, value) =>
+    value?.tsType && !value.type ? false : value?.tsType ? { ...value, tsType: undefined } : value;
+  const kinds = Object.entries(KINDS).map(([kind, { options }]) => ({
+    ...toJsonSchema(options).properties,
+    kind: { const: kind },
+  }));
+  const object = (properties, required) => ({ type: "object", properties, required, additionalProperties: false });
+  const { kind: _, name: __, ...defaults } = Object.assign({}, ...kinds.toReversed());
+  const experiments = { type: "array", items: { anyOf: kinds.map((properties) => object(properties, ["kind"])) } };
+  const schema = object({ ...defaults, $schema: { type: "string" }, title: { type: "string" }, experiments }, [
+    "experiments",
+  ]);
+  return JSON.stringify({ $schema: "http://json-schema.org/draft-07/schema#", ...schema }, inYaml);
+}
+
+export async function writeTypes() {
+  const [schemas] = await Promise.all([
+    loadSchemas(),
+    promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"]),
+  ]);
+  writeFileSync("dist/types/experiments/option-types.d.ts", await optionTypes(schemas));
+  writeFileSync("dist/study.schema.json", studySchema(schemas));
+
+  const filter = (path) => path.endsWith(".d.ts") || (statSync(path).isDirectory() && !path.endsWith("test"));
+  cpSync("node_modules/danfojs-node/dist", "dist/types/danfo", { recursive: true, filter });
+  const frames = "dist/types/experiments/frames.d.ts";
+  writeFileSync(frames, readFileSync(frames, "utf8").replace('"danfojs-node"', '"../danfo/danfojs-node/src/index.js"'));
+}

@@ -1,0 +1,102 @@
+import * as z from "zod";
+import { InputError } from "./base/errors.js";
+import { catalogueYaml, discoverOptions, prepareDiscovery } from "./experiments/coverage/discover.js";
+import { ExpectationError, IncompleteError } from "./experiments/errors.js";
+import type { Context } from "./experiments/kind.js";
+import { type KindName, kindNamed } from "./experiments/kinds.js";
+import type {
+  CoverageOptions,
+  DecideOptions,
+  DiscoverOptions,
+  LoadOptions,
+  RepeatOptions,
+  ScoreOptions,
+  VotesOptions,
+} from "./experiments/option-types.js";
+import { evidenceOf } from "./experiments/result.js";
+import type {
+  CoverageResult,
+  Decision,
+  LoadResult,
+  RepeatResult,
+  Result,
+  ScoreResult,
+  Summary,
+  VotesResult,
+} from "./experiments/result-types.js";
+import { insistOnEnd, prepare, replayingIfTraced } from "./experiments/run.js";
+import { deciding, decisionIn } from "./experiments/votes/decide.js";
+import { liveProgress } from "./notebook/progress.js";
+import { validate } from "./plan/validate.js";
+import { type Comparison, compareResults } from "./study/compare.js";
+import { publish } from "./study/publish.js";
+import { type Section, toMaterial } from "./study/sections.js";
+
+const here = (): Context => ({ dir: process.cwd(), progress: liveProgress() });
+
+async function run<R extends Result>(kind: KindName, options: unknown): Promise<R> {
+  return insistOnEnd((await prepare(kindNamed(kind)!, options, here())()) as R);
+}
+
+/** How far do scores spread, and does a band rubric narrow them? */
+export const scoreRuns = (options: ScoreOptions): Promise<ScoreResult> => run("score", options);
+
+/** How often does the label flip, and how many votes settle it? */
+export const labelVotes = (options: VotesOptions): Promise<VotesResult> => run("votes", options);
+
+/** Which issues does a free-text answer always, sometimes or never raise? */
+export const issueCoverage = (options: CoverageOptions): Promise<CoverageResult> => run("coverage", options);
+
+/** Is the output the same, and if not, does the difference matter? */
+export const repeatProbe = (options: RepeatOptions): Promise<RepeatResult> => run("repeat", options);
+
+/** Do accuracy and waiting time hold as concurrency grows? */
+export const loadSweep = (options: LoadOptions): Promise<LoadResult> => run("load", options);
+
+/** One verdict for a pipeline: asks, asks again if the answer is malformed, and votes until the result is clear. */
+export async function decide(options: DecideOptions): Promise<Decision> {
+  return decisionIn(insistOnEnd(await prepare(deciding, options, { dir: process.cwd() })()), options);
+}
+
+/** Has a model propose an issue catalogue from a result's answers. Returns YAML to edit, for `issues`. */
+export async function discoverIssues(result: Summary, options: DiscoverOptions = {}): Promise<string> {
+  const prepared = prepareDiscovery(evidenceOf(result), replayingIfTraced(validate(discoverOptions, options)), here());
+  const { evidence, stop } = await prepared.collect();
+  if (stop) throw new IncompleteError(stop.message, result);
+  return catalogueYaml(evidence);
+}
+
+/** Throws unless the result is complete and met its `expect`. For test runners. */
+export function assertExpectations(result: Summary): void {
+  if (!evidenceOf(result).expect)
+    throw new InputError(`"${result.name}" has no \`expect\`, so there is nothing to assert.`);
+  const problems = result.failures.length > 0 || result.complete ? result.failures : result.warnings;
+  if (problems.length > 0) throw new ExpectationError(problems.join("\n"), result);
+}
+
+/** Sets versions side by side: what was edited, what changed, and whether that is more than luck. */
+export function compare(...results: (Summary | readonly Summary[])[]): Comparison {
+  return compareResults(results.flat(), liveProgress());
+}
+
+export interface ReportOptions {
+  title?: string;
+  sections: readonly Section[];
+  /** Default report.html. */
+  out?: string;
+  /** Leaves out the text of prompts, items and answers. */
+  omitText?: boolean;
+}
+
+const reportOptions = z.strictObject({
+  title: z.string().default("Report"),
+  sections: z.array(z.custom<Section>()),
+  out: z.string().default("report.html"),
+  omitText: z.boolean().optional(),
+});
+
+/** Writes one HTML file that opens from disk, and returns its path. */
+export async function report(options: ReportOptions): Promise<string> {
+  const { sections, ...publication } = validate(reportOptions, options);
+  return publish(sections.flatMap(toMaterial), publication);
+}

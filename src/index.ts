@@ -1,0 +1,13 @@
+export * from "./api.js";
+export { InputError } from "./base/errors.js";
+export { ExpectationError, IncompleteError } from "./experiments/errors.js";
+export type { Sample, Status } from "./experiments/evidence.js";
+export { type DataFrame, danfo } from "./experiments/frames.js";
+export type * from "./experiments/option-types.js";
+export type * from "./experiments/result-types.js";
+export { show } from "./notebook/show.js";
+export type { Comparison } from "./study/compare.js";
+export { type HistoryOptions, history } from "./study/history.js";
+export type { Section } from "./study/sections.js";
+export { runStudy, type StudyOverrides, type StudyResult } from "./study/study.js";
+export { type Verification, verify } from "./study/verify.js";

@@ -1,0 +1,19 @@
+import { clip, printable } from "../base/text.js";
+import { type ProgressDisplay, progressText } from "../experiments/progress.js";
+import { runningKernel } from "./kernel.js";
+
+/** One line that updates in place, in a notebook or a terminal. Elsewhere there is no one to watch it. */
+export function liveProgress(): (() => ProgressDisplay) | undefined {
+  const kernel = runningKernel();
+  if (kernel) {
+    return () => {
+      const display = kernel.newDisplay();
+      const update: ProgressDisplay["update"] = (progress) => display.text(printable(progressText(progress)));
+      return { update, close: update };
+    };
+  }
+  const { stderr } = process;
+  if (!stderr.isTTY) return undefined;
+  const write = (text: string) => stderr.write(`\r\x1b[K${clip(printable(text), (stderr.columns || 80) - 1)}`);
+  return () => ({ update: (progress) => write(progressText(progress)), close: () => write("") });
+}

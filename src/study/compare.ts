@@ -1,0 +1,189 @@
+import { distinct, firstDuplicate } from "../base/collections.js";
+import { InputError } from "../base/errors.js";
+import { hash } from "../base/hash.js";
+import type { ConditionFacts, Evidence, Sample } from "../experiments/evidence.js";
+import { kindNamed } from "../experiments/kinds.js";
+import type { ProgressDisplay } from "../experiments/progress.js";
+import { type Backing, backingOf, evidenceOf, toResult } from "../experiments/result.js";
+import type { Result, Summary } from "../experiments/result-types.js";
+import { insistOnEnd, prepare } from "../experiments/run.js";
+import { question } from "../experiments/shared/movement.js";
+import { openLog } from "../sampling/log.js";
+import { runsOf } from "../sampling/takes.js";
+
+export type Comparison = Result<"cells" | "conditions" | "comparisons" | "changes" | "unstable"> & {
+  /** The steadiest version, or null if that is the baseline. */
+  winner: string | null;
+  /**
+   * Runs the baseline and the winner on a take that played no part in choosing it. Calling it again costs nothing, and
+   * gives no second chance. `options` are laid over the experiment's, and `version` picks another than the winner.
+   */
+  confirm(options?: { version?: string; [option: string]: unknown }): Promise<Comparison>;
+};
+
+/** One condition of one result. */
+interface Version {
+  label: string;
+  condition: ConditionFacts;
+  backing: Backing;
+  source: number;
+}
+
+/** Sets results of one kind side by side. Each of their conditions is a version, and the first is the baseline. */
+export function compareResults(
+  results: readonly Summary[],
+  progress?: () => ProgressDisplay,
+  confirming?: true,
+): Comparison {
+  const kinds = distinct(results.map((result) => evidenceOf(result).kind));
+  if (kinds.length > 1) throw new InputError(`cannot compare results of different kinds: ${kinds.join(" and ")}.`);
+  if (kinds[0] === "load")
+    throw new InputError(
+      "load sweeps are compared from their JSON: llm-retest report a.json b.json --out sweeps.html.",
+    );
+  if (distinct(results.map((result) => hash((evidenceOf(result).settings as { scale?: unknown }).scale))).length > 1) {
+    throw new InputError("cannot compare scores on different scales.");
+  }
+  const versions = versionsIn(results);
+  if (versions.length < 2)
+    throw new InputError("needs two versions to compare: several results, or one with several conditions.");
+
+  const backings = results.map(backingOf);
+  const tried = confirming ? versions.length : Math.max(versions.length, triedIn(backings));
+  const evidence = {
+    ...combined(versions),
+    versions: { tried, sources: versions.map(({ source }) => source), confirming },
+  };
+  const calls = confirming ? backings[0]!.calls : { new: 0, reused: evidence.samples.length, failed: 0 };
+  const comparison = toResult({
+    evidence,
+    calls,
+    reusedFrom: confirming && backings[0]!.reusedFrom,
+    notices: [],
+  }) as Comparison;
+
+  const confirm: Comparison["confirm"] = async ({ version = comparison.winner, ...overrides } = {}) => {
+    const chosen = versions.slice(1).find(({ label }) => label === version);
+    if (!chosen)
+      throw new InputError(
+        `there is no winner to confirm. Pick one with \`version\`: ${versions
+          .slice(1)
+          .map(({ label }) => `"${label}"`)
+          .join(", ")}.`,
+      );
+    return compareResults([await rerun([versions[0]!, chosen], overrides, progress)], progress, true);
+  };
+  return Object.defineProperty(comparison, "confirm", { value: confirm });
+}
+
+function versionsIn(results: readonly Summary[]): Version[] {
+  const named = firstDuplicate(results.map(({ name }) => name)) === undefined;
+  const all = results.flatMap((result, source) => {
+    const backing = backingOf(result);
+    const { conditions } = backing.evidence;
+    return conditions.map((condition) => {
+      const label = [
+        results.length > 1 && (named ? result.name : `v${source + 1}`),
+        conditions.length > 1 && condition.name,
+      ]
+        .filter(Boolean)
+        .join(" ");
+      return { label, condition, backing, source };
+    });
+  });
+  // A condition that was not edited between two results holds the same samples in both, and is one version.
+  const identity = ({ condition, backing: { evidence } }: Version) =>
+    hash(
+      evidence.samples
+        .filter((sample) => sample.condition === condition.name)
+        .map(({ item, recorded_at, prompt_hash, text }) => [item, recorded_at, prompt_hash, text]),
+    );
+  const identities = all.map(identity);
+  const different = all.filter(
+    ({ source }, i) => !all.some((other, j) => other.source < source && identities[j] === identities[i]),
+  );
+  return different.length > 1 ? different : all;
+}
+
+/** The ways of asking that the log has seen for these experiments, whether or not they are among the results. */
+function triedIn(backings: Backing[]): number {
+  const runs = backings.flatMap(({ logged }) => (logged?.log ? runsOf(openLog(logged.log), logged.experiment) : []));
+  return distinct(
+    runs.flatMap(({ conditions }) => conditions.filter(({ perturbation }) => !perturbation).map(question)),
+  ).length;
+}
+
+function combined(versions: Version[]): Evidence {
+  const samples: Sample[] = [];
+  const parts = versions.map(({ label, condition, backing: { evidence } }) => {
+    const places = new Map<number, number>();
+    evidence.samples.forEach((sample, place) => {
+      if (sample.condition === condition.name) places.set(place, samples.push({ ...sample, condition: label }) - 1);
+    });
+    return { evidence, places };
+  });
+  const sources = distinct(parts.map(({ evidence }) => evidence));
+  const { kind, settings } = sources.at(-1)!;
+  const items = [...new Map(sources.flatMap((evidence) => evidence.items).map((item) => [item.id, item])).values()];
+  const names = distinct(versions.map(({ backing }) => backing.evidence.name.replace(/ v\d+$/, "")));
+  return {
+    kind,
+    name: names.length === 1 ? `${names[0]}: versions` : "comparison",
+    // Votes that one version stopped early give no figures of spread for any.
+    settings:
+      kindNamed(kind)!.combine?.(parts, items) ??
+      sources.map((evidence) => evidence.settings as { stop?: string }).find(({ stop }) => stop) ??
+      settings,
+    conditions: versions.map(({ label, condition }) => ({ ...condition, name: label, perturbation: undefined })),
+    items,
+    samples,
+    missing: sources.reduce((sum, { missing }) => sum + missing, 0),
+    ownReader: sources.some(({ ownReader }) => ownReader) || undefined,
+  };
+}
+
+async function rerun(
+  pair: [Version, Version],
+  overrides: Record<string, unknown>,
+  progress?: () => ProgressDisplay,
+): Promise<Result> {
+  const { origin, logged, evidence } = pair[1].backing;
+  if (!origin || pair.some(({ condition }) => !condition.messages))
+    throw new InputError("answers recorded elsewhere cannot be drawn again.");
+  const conditions = pair.map(({ label, condition: { name, model, messages, rubric, params }, backing }) => {
+    const options = backing.origin!.options as { model?: unknown; conditions?: Record<string, { model?: unknown }> };
+    const { endpoint, ...info } = model!;
+    const known =
+      overrides.model ??
+      options.conditions?.[name]?.model ??
+      options.model ??
+      (endpoint.startsWith("http") ? { ...info, baseURL: endpoint } : undefined);
+    if (!known) throw new InputError(`the log cannot hold the code of "${info.name}". Pass it: confirm({ model }).`);
+    return [label, { model: known, prompt: messages, rubric, params }] as const;
+  });
+  const unset = Object.fromEntries(
+    [
+      "model",
+      "prompt",
+      "system",
+      "rubric",
+      "params",
+      "structured",
+      "perturb",
+      "fresh",
+      "expect",
+      "offline",
+      "signal",
+    ].map((key) => [key, undefined]),
+  );
+  const options = {
+    ...origin.options,
+    ...unset,
+    name: `${logged?.experiment === undefined || logged.experiment.includes(":") ? evidence.name : logged.experiment} confirmed`,
+    take: `confirm-${hash(pair.map(({ condition }) => question(condition))).slice(0, 8)}`,
+    ...overrides,
+    conditions: Object.fromEntries(conditions),
+  };
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  return insistOnEnd(await prepare(kindNamed(evidence.kind)!, given, { dir: origin.dir, progress })());
+}

@@ -1,0 +1,18 @@
+import * as z from "zod";
+import { KINDS, type KindName } from "../experiments/kinds.js";
+
+/** What belongs to one experiment alone, and so is never a default. */
+export const OWN_KEYS = ["name", "notes"];
+
+/** Every option that some kind takes. Each is checked by the kind that inherits it. */
+const defaults = Object.values(KINDS)
+  .flatMap(({ options }) => Object.keys(options.shape))
+  .filter((key) => !OWN_KEYS.includes(key));
+
+export const studySchema = z.strictObject({
+  ...Object.fromEntries(defaults.map((key) => [key, z.unknown().optional()])),
+  $schema: z.string().optional(),
+  title: z.string().optional(),
+  notes: z.string().optional().describe("Markdown that opens the report."),
+  experiments: z.array(z.looseObject({ kind: z.enum(Object.keys(KINDS) as KindName[]) })).min(1),
+});

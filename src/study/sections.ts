@@ -1,0 +1,83 @@
+import { isRecord } from "../base/collections.js";
+import { InputError } from "../base/errors.js";
+import type { Evidence } from "../experiments/evidence.js";
+import { type DataFrame, isFrame } from "../experiments/frames.js";
+import { isPacked, unpack } from "../experiments/packing.js";
+import { evidenceOf, isResult } from "../experiments/result.js";
+import type { Summary } from "../experiments/result-types.js";
+import { experimentBlock } from "../experiments/write-up.js";
+import { frameRows } from "../plan/frame-rows.js";
+import { checkNesting } from "../plan/validate.js";
+import { type Columns, fromColumns, toColumns } from "../report/columns.js";
+import type { Block, Content, Row, Spec } from "../report/types.js";
+
+/** Markdown, a result, a DataFrame, plain rows, or a Vega-Lite spec whose `data` may be a DataFrame. */
+export type Section = string | Summary | readonly Summary[] | DataFrame | readonly object[] | Spec;
+
+/** A section as plain data. */
+export type Material = Content | { type: "experiment"; evidence: Evidence };
+
+const SPEC_KEYS = ["mark", "layer", "spec", "concat", "hconcat", "vconcat"];
+
+export function toMaterial(section: Section): Material[] {
+  if (typeof section === "string") return [{ type: "markdown", text: section }];
+  if (isResult(section)) return [{ type: "experiment", evidence: evidenceOf(section) }];
+  if (isFrame(section)) return [table(frameRows(section), section.columns)];
+  if (Array.isArray(section)) return section.some(isResult) ? section.flatMap(toMaterial) : [table(section)];
+  if (isRecord(section) && SPEC_KEYS.some((key) => key in section)) {
+    const spec = JSON.parse(JSON.stringify(inlined(section)));
+    checkNesting(spec, "the spec");
+    if (!JSON.stringify(spec).includes('"data":')) throw new InputError("the spec has no data. Add `data: frame`.");
+    return [{ type: "chart", spec }];
+  }
+  const hint = section instanceof Promise ? " This is a promise: put `await` before the call." : "";
+  throw new InputError(`can show only Markdown, results, DataFrames, rows and Vega-Lite specs.${hint}`);
+}
+
+function table(given: readonly object[], columns = [...new Set(given.flatMap(Object.keys))]): Material {
+  const cell = (value: unknown) =>
+    typeof value === "object" && value !== null
+      ? JSON.stringify(value)
+      : typeof value === "number" && !Number.isFinite(value)
+        ? null
+        : (value ?? null);
+  const rows = given.map(
+    (row) => Object.fromEntries(columns.map((column) => [column, cell((row as Row)[column])])) as Row,
+  );
+  return { type: "table", columns, rows };
+}
+
+/** The spec with each DataFrame turned into rows, and only the columns that the spec mentions: the rest may be private. */
+function inlined(spec: Spec): unknown {
+  const mentioned = JSON.stringify(spec, (_, value) => (isFrame(value) ? undefined : value));
+  const rowsOf = (frame: DataFrame) =>
+    frameRows(frame).map((row) =>
+      Object.fromEntries(
+        Object.entries(row).filter(([column]) => mentioned.includes(JSON.stringify(column).slice(1, -1))),
+      ),
+    );
+  const visit = (value: unknown, key?: string): unknown => {
+    if (isFrame(value)) return key === "data" ? { values: rowsOf(value) } : rowsOf(value);
+    if (Array.isArray(value))
+      return key === "data" ? { values: value } : key === "values" ? value : value.map((child) => visit(child));
+    return isRecord(value)
+      ? Object.fromEntries(Object.entries(value).map(([name, child]) => [name, visit(child, name)]))
+      : value;
+  };
+  return visit(spec);
+}
+
+export function toBlock(material: Material): Block {
+  if (material.type === "experiment") return experimentBlock(material.evidence);
+  return {
+    ...material,
+    source: material.type === "table" ? { ...material, rows: toColumns(material.rows) } : material,
+  };
+}
+
+/** The material that a block's `source` came from. */
+export function fromSource(source: unknown): Material {
+  if (isPacked(source)) return { type: "experiment", evidence: unpack(source) };
+  const content = source as Content;
+  return content.type === "table" ? { ...content, rows: fromColumns(content.rows as unknown as Columns) } : content;
+}
