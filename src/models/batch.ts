@@ -20,14 +20,14 @@ export async function batchService(server: Server, signal: AbortSignal) {
   const undici = load("undici") as typeof import("undici");
   const dispatcher = dispatcherFor(server.url);
   // Uploads are multipart, which the lean transport does not speak; Request encodes them.
-  const client = await createClient(server, {
-    fetch: async (url, init) => {
-      const request = new Request(url, init);
-      const body = request.body && Buffer.from(await request.arrayBuffer());
-      const options = { method: request.method, headers: [...request.headers], body, signal: init?.signal, dispatcher };
-      return (await undici.fetch(request.url, options)) as unknown as Response;
-    },
-  });
+  const send: typeof fetch = async (url, init) => {
+    const request = new Request(url, init);
+    const body = request.body && Buffer.from(await request.arrayBuffer());
+    const options = { method: request.method, headers: [...request.headers], body, signal: init?.signal, dispatcher };
+    return (await undici.fetch(request.url, options)) as unknown as Response;
+  };
+  // The SDK tries `fetch.Response` on a form to see whether uploads will work.
+  const client = await createClient(server, { fetch: Object.assign(send, { Response }) });
   // Reading is free and safe to repeat; creating is neither.
   const read = { signal, maxRetries: 3 };
 

@@ -68,9 +68,7 @@ export function diagnose({ status, body, headers }: Fault, seen?: Partial<Reply>
 /** What an exception from the SDK means. */
 export function diagnoseThrown(thrown: unknown, seen?: Partial<Reply>): Exchange {
   const { status, headers, error, cause } = thrown as Fault & { error?: unknown; cause?: unknown };
-  // Where the body has no `error` key, the SDK keeps it only in its message.
-  if (status || error)
-    return diagnose({ status, headers, body: error ?? messageOf(thrown).replace(/^\d+ /, "") }, seen);
+  if (status || error) return diagnose({ status, headers, body: error ?? messageOf(thrown) }, seen);
   if (thrown instanceof SyntaxError)
     return failure(`the response is not JSON: ${thrown.message}`, { action: "retry" }, seen);
   if (cause instanceof RangeError || thrown instanceof RangeError)

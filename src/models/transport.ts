@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import type { Dispatcher } from "undici";
+import { parseJson } from "../answers/json.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import { load } from "../base/package.js";
 import { isLoopback } from "../plan/model.js";
@@ -52,6 +53,9 @@ export function leanFetch(dispatcher: Dispatcher, streamed: boolean): typeof fet
     const chunks: Buffer[] = [];
     for await (const chunk of capped(body)) chunks.push(chunk);
     const text = Buffer.concat(chunks).toString();
+    // Of an error's body the SDK keeps only the key `error`, which not every server uses.
+    if (!head.ok)
+      return { ...head, text: async () => JSON.stringify({ error: parseJson(text) ?? text }) } as unknown as Response;
     return { ...head, text: async () => text, json: async () => JSON.parse(text) } as unknown as Response;
   };
 }

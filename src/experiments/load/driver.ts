@@ -43,7 +43,7 @@ export function planLevels({ log }: Session, { experiment, take, asking, inputs,
     const condition = {
       ...asking.condition,
       name: levelName(level),
-      take: `${take}/${attempt}`,
+      take: `${take}/${level}/${attempt}`,
       concurrency: Math.max(1, level),
     };
     return planCells(inputs(level, attempt), [{ condition, model: asking.model }]);

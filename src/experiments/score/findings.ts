@@ -94,6 +94,6 @@ export function collapseWarning(before: ConditionRow, after: ConditionRow): stri
   if (after.score_sd >= before.score_sd || !(blurred || (is < 0.667 && was - is >= 0.25))) return undefined;
   return (
     `${quote(after.condition)} looks steadier only because it no longer tells items apart: the SD between items fell from ` +
-    `${figure(before.between_sd)} to ${figure(after.between_sd)}, and alpha from ${figure(was)} to ${after.alpha === null ? "undefined" : figure(is)}.`
+    `${figure(before.between_sd)} to ${figure(after.between_sd)}${after.alpha === null ? "" : `, and alpha from ${figure(was)} to ${figure(is)}`}.`
   );
 }

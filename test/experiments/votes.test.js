@@ -1,0 +1,72 @@
+import { decide, labelVotes } from "llm-retest";
+import { beforeEach, describe, expect, test } from "vitest";
+import { folder, logLines, recorded, times } from "../support/folder.js";
+import { inTurn, serve } from "../support/server.js";
+
+beforeEach(() => void folder());
+
+const labels = ["critical", "major", "minor"];
+const vote = (cells, options) => labelVotes({ answers: recorded(cells), labels, ...options });
+
+test("18 against 7 converges as worked out by hand, and needs a range of votes", async () => {
+  const { tables, findings } = await vote({ a: [...times(18, "critical"), ...times(7, "major")] });
+  const at = (k) => tables.convergence.find((row) => row.k === k).p_majority;
+  expect([1, 3, 5, 13].map(at)).toEqual([0.72, 0.8087, 0.8624, 0.956].map((p) => expect.closeTo(p, 3)));
+  expect(tables.cells[0]).toMatchObject({
+    majority: "critical",
+    votes_needed: 13,
+    borderline: false,
+    modal_share_lo: expect.closeTo(0.5242, 3),
+  });
+  expect(tables.cells[0].votes_needed_hi).toBeGreaterThan(1000);
+  expect(tables.shares.map(({ votes }) => votes)).toEqual([18, 7, 0]);
+  expect(findings.join(" ")).toMatch(/13 votes at the observed shares/);
+});
+
+test("groups are disjoint, a tie is a tie, an unreadable vote keeps its seat, and leftovers form no group", async () => {
+  const { tables } = await vote({ a: ["major", "major", "minor", "major", "?", "minor", "minor"] }, { groupSize: 3 });
+  expect(tables.groups.map(({ majority }) => majority)).toEqual(["major", null]);
+  expect(tables.cells[0]).toMatchObject({ majority: null, groups_agree: false, borderline: true, n_ok: 6 });
+});
+
+test("an open answer set joins spellings, and gold is matched the same way", async () => {
+  const answers = ["70", "70.0", "The answer is 70.", "71"].map((text) => ({ text, gold: "070" }));
+  const { tables } = await labelVotes({ answers });
+  expect(tables.cells[0]).toMatchObject({ distinct: 2, majority: "70", correct: true });
+  expect(tables.accuracy[0]).toMatchObject({ k: 1, accuracy: 0.75 });
+});
+
+test("conditions are tested for agreement and for a shift in labels", async () => {
+  const items = (votes) => Object.fromEntries([..."abcdefgh"].map((item) => [item, votes]));
+  const result = await vote({
+    before: items([...times(6, "major"), ...times(4, "minor")]),
+    after: items(times(10, "critical")),
+  });
+  expect(result.tables.comparisons[0]).toMatchObject({ agreement_shift: expect.closeTo(24 / 45), label_shift: 1 });
+  expect(result.findings.join(" ")).toMatch(/“after” is steadier than “before”.*gives other labels/);
+});
+
+describe("decide", () => {
+  const ask = (server, options) =>
+    decide({ model: server.model, prompt: "Rate {{code}}", item: { code: "x" }, labels, ...options });
+
+  test("stops on a clear lead, and logs nowhere unless told", async () => {
+    const server = await serve(() => "major");
+    expect(await ask(server)).toMatchObject({ label: "major", decided: true, tally: { major: 4 }, malformed: 0 });
+    expect([server.calls.length, logLines("attempt")]).toEqual([4, []]);
+  });
+
+  test("asks again after a malformed answer, logs each attempt, and never reuses an earlier verdict", async () => {
+    const server = await serve(({ index }) => (index < 2 ? "hmm" : "minor"));
+    expect(await ask(server, { log: "d.jsonl" })).toMatchObject({ label: "minor", tally: { minor: 4 }, malformed: 2 });
+    expect(logLines("attempt", "d.jsonl")).toHaveLength(6);
+    expect((await ask(server, { log: "d.jsonl" })).calls).toMatchObject({ new: 4, reused: 0 });
+  });
+
+  test("is undecided once the bound is spent, or on a tie", async () => {
+    const server = await serve(({ index }) => (index === 0 ? "major" : "hmm"));
+    expect(await ask(server, { reasks: 2 })).toMatchObject({ label: "undecided", decided: false, malformed: 3 });
+    expect(server.calls).toHaveLength(4);
+    expect((await ask(await serve(inTurn("major", "minor")), { runs: 2 })).label).toBe("undecided");
+  });
+});

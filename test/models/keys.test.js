@@ -1,0 +1,106 @@
+import { inspect } from "node:util";
+import { report, scoreRuns } from "llm-retest";
+import { beforeEach, expect, test, vi } from "vitest";
+import { resolveModel } from "../../src/plan/model.js";
+import { readPayloads } from "../../src/report/payload.js";
+import { folder, read } from "../support/folder.js";
+import { serve } from "../support/server.js";
+
+const SECRETS = {
+  OPENAI_API_KEY: "sk-dummy-openai-0001",
+  OPENAI_ADMIN_KEY: "sk-dummy-admin-0002",
+  OPENAI_ORG_ID: "org-dummy",
+  OPENAI_PROJECT_ID: "proj-dummy",
+  OPENAI_CUSTOM_HEADERS: "X-Team: dummy-team\nAuthorization: Bearer dummy-custom-0003",
+  LLM_API_KEY: "dummy-llm-key-0004",
+  MINE: "own-key-0005",
+};
+
+beforeEach(() => {
+  folder();
+  for (const [name, value] of Object.entries(SECRETS)) vi.stubEnv(name, value);
+});
+
+const score = (model, options) => scoreRuns({ model, prompt: "Score it.", scale: [0, 100], runs: 1, ...options });
+
+async function headersSent(setUp) {
+  const server = await serve();
+  await score(setUp(server));
+  return server.calls[0].headers;
+}
+
+test("another server gets nothing from the environment", async () => {
+  const headers = await headersSent(({ model }) => model);
+  expect(headers.authorization).toBeUndefined();
+  expect(JSON.stringify(headers)).not.toContain("dummy");
+});
+
+test("apiKeyEnv names the only key that a server gets", async () => {
+  const headers = await headersSent(({ model }) => ({ ...model, apiKeyEnv: "MINE" }));
+  expect(headers.authorization).toBe("Bearer own-key-0005");
+  expect(JSON.stringify(headers)).not.toContain("dummy");
+});
+
+test("LLM_API_KEY goes to LLM_BASE_URL alone", async () => {
+  const home = await serve();
+  vi.stubEnv("LLM_BASE_URL", `${home.url}/`);
+  vi.stubEnv("LLM_MODEL", "from-env");
+  await score(undefined);
+  expect(home.calls[0]).toMatchObject({
+    headers: { authorization: "Bearer dummy-llm-key-0004" },
+    body: { model: "from-env" },
+  });
+  expect(home.calls[0].headers["openai-organization"]).toBeUndefined();
+  expect((await headersSent(({ model }) => model)).authorization).toBeUndefined();
+});
+
+test("OpenAI's key, organisation and headers go to OPENAI_BASE_URL", async () => {
+  vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Team: dummy-team");
+  const headers = await headersSent(({ url }) => vi.stubEnv("OPENAI_BASE_URL", url) && "gpt");
+  expect(headers).toMatchObject({
+    authorization: "Bearer sk-dummy-openai-0001",
+    "openai-organization": "org-dummy",
+    "x-team": "dummy-team",
+  });
+});
+
+test("a bare name means OpenAI, with OpenAI's key and not ours", () => {
+  expect(resolveModel("gpt", ".").connection).toMatchObject({
+    url: "https://api.openai.com/v1",
+    keyVariable: "OPENAI_API_KEY",
+  });
+});
+
+test("an unset apiKeyEnv is refused before any call", async () => {
+  const server = await serve();
+  await expect(score({ ...server.model, apiKeyEnv: "UNSET" })).rejects.toThrow(/apiKeyEnv names is not set/);
+  expect(server.calls).toEqual([]);
+});
+
+test("no key reaches a log, result, report or error, even when the server echoes it", async () => {
+  const server = await serve((call) => {
+    const echo = `${call.headers.authorization} at ${call.url}`;
+    return call.index === 0 ? echo : call.send(401, { error: { message: echo } });
+  });
+  const baseURL = `${server.url.replace("//", "//user:url-password-0006@")}?key=query-key-0007`;
+  const error = await score({ name: "m", baseURL, apiKeyEnv: "MINE" }, { runs: 2, concurrency: 1 }).catch(
+    (thrown) => thrown,
+  );
+  await report({ sections: [error.result] });
+
+  expect(server.calls[0].url).toContain("key=query-key-0007");
+  const everything = [
+    read("calls.jsonl"),
+    inspect(error),
+    JSON.stringify([error.result, readPayloads(read("report.html"))]),
+    read("report.html"),
+  ];
+  for (const text of everything) expect(text).not.toMatch(/own-key-0005|url-password-0006|query-key-0007/);
+  expect(error.message).toContain("Bearer [secret]");
+});
+
+test("a placeholder key does not eat the answers", async () => {
+  vi.stubEnv("MINE", "50");
+  const result = await score({ ...(await serve()).model, apiKeyEnv: "MINE" });
+  expect(result.tables.samples[0].value).toBe(50);
+});

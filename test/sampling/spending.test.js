@@ -1,0 +1,101 @@
+import { existsSync } from "node:fs";
+import { labelVotes } from "llm-retest";
+import { beforeEach, describe, expect, test } from "vitest";
+import { costOf } from "../../src/models/prices.js";
+import { folder, times } from "../support/folder.js";
+import { completion, inTurn, serve } from "../support/server.js";
+
+beforeEach(() => void folder());
+
+const vote = ({ model }, options) =>
+  labelVotes({ model, prompt: "Yes or no?", labels: ["yes", "no"], runs: 40, concurrency: 32, ...options });
+const priced = (server) => ({ model: { ...server.model, price: { input: 1000, output: 1000 } } });
+
+describe("a budget", () => {
+  test("in calls is a hard stop that counts retries and keeps what was drawn", async () => {
+    const server = await serve((call) => (call.index === 0 ? call.send(500, "", { "retry-after": "0" }) : "yes"));
+    const result = await vote(server, { budget: { calls: 7 }, concurrency: 1 });
+    expect(server.calls).toHaveLength(7);
+    expect(result).toMatchObject({
+      complete: false,
+      calls: { new: 6 },
+      warnings: [/budget is spent/, /34 planned samples/].map((text) => expect.stringMatching(text)),
+    });
+    expect((await vote(server)).calls).toMatchObject({ new: 34, reused: 6 });
+  });
+
+  test("in dollars counts calls in flight", async () => {
+    const server = await serve(() => completion("yes", { usage: { prompt_tokens: 50, completion_tokens: 50 } }));
+    await vote(priced(server), { budget: { usd: 1.05 } });
+    expect(server.calls).toHaveLength(10);
+  });
+
+  test("in dollars needs a price", async () => {
+    await expect(vote(await serve(), { budget: { usd: 1 } })).rejects.toThrow(
+      /budget\.usd: the price of test-model is unknown/,
+    );
+  });
+
+  test("is needed for more than 10,000 new calls", async () => {
+    const server = await serve();
+    await expect(vote(server, { runs: 10_001 })).rejects.toThrow(/10,001 new calls.*budget: \{ calls: 10001 \}/);
+    await expect(vote(server, { runs: 2_000_000, conditions: { a: {}, b: {} } })).rejects.toThrow(
+      /over the limit of 2,000,000/,
+    );
+    expect(server.calls).toEqual([]);
+  });
+});
+
+test("prices come from the table for a hosted model, and are unknown for any other", () => {
+  const cost = (name, endpoint, batch) => costOf({ info: { name, endpoint } }, { input_tokens: 1e6 }, batch);
+  expect(cost("gpt-4o-mini", "https://api.openai.com/v1")).toBeCloseTo(0.15);
+  expect(cost("gpt-4o-mini", "https://api.openai.com/v1", true)).toBeCloseTo(0.075);
+  expect(cost("not-a-model", "https://api.openai.com/v1")).toBeNull();
+  expect(cost("gpt-oss-20b", "http://localhost:11434/v1")).toBeNull();
+  expect(cost("gpt-4o-mini", "https://llm.example.org/v1")).toBeNull();
+});
+
+test("a dry run shows the prompt, calls, tokens and cost, and touches nothing", async () => {
+  const server = await serve(() => "yes");
+  const unpriced = await vote(server, { dryRun: true });
+  expect(unpriced.preview).toMatchObject({ calls: { new: 40, reused: 0 }, outputTokens: null, usd: null });
+  expect(unpriced.findings.join("\n")).toMatch(/cost is unknown[\s\S]*Yes or no\?/);
+  expect([existsSync("calls.jsonl"), server.calls]).toEqual([false, []]);
+
+  await vote(server, { runs: 10 });
+  const { preview } = await vote(priced(server), { dryRun: true });
+  expect(preview).toMatchObject({
+    calls: { new: 30, reused: 10 },
+    inputTokens: 300,
+    outputTokens: 60,
+    usd: expect.closeTo(0.36),
+  });
+});
+
+describe("stopping", () => {
+  test.each([
+    ["settled", 21],
+    ["early", 4],
+  ])("%s ends unanimous votes after %i, however many may be in flight", async (stop, calls) => {
+    const server = await serve(() => "yes");
+    const result = await vote(server, { stop });
+    expect(server.calls).toHaveLength(calls);
+    expect(result).toMatchObject({
+      complete: true,
+      tables: { cells: [{ majority: "yes", modal_share: null, votes_needed: null }], convergence: [] },
+    });
+    expect((await vote(server, { stop, offline: true })).tables).toEqual(result.tables);
+  });
+
+  test("lets a close race run to the end", async () => {
+    const server = await serve(inTurn("yes", "no"));
+    const result = await vote(server, { stop: "settled", concurrency: 1 });
+    expect([server.calls.length, result.tables.cells[0].majority]).toEqual([40, null]);
+  });
+
+  test("stops at the same vote in a log that holds more", async () => {
+    const server = await serve(inTurn(...times(10, "yes"), ...times(30, "no")));
+    await vote(server, { concurrency: 1 });
+    expect((await vote(server, { stop: "early" })).calls).toMatchObject({ new: 0, reused: 4 });
+  });
+});
