@@ -1,3 +1,4 @@
+import { escapePattern } from "../base/text.js";
 import { all, any, followedBy, not, pattern, precededBy } from "./context.js";
 import { between, type Mention, voidAlternatives } from "./evidence.js";
 import { CLOSE, OPEN } from "./signs.js";
@@ -39,7 +40,7 @@ export function labelMentions(labelOf: ReadonlyMap<string, string | null>): (tex
   const names = [...byWords.keys()]
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)
-    .map((key) => key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(SEPARATOR, "[ _-]"));
+    .map((key) => escapePattern(key).replace(SEPARATOR, "[ _-]"));
   const edge = `(?:(?<!${SPACED})|(?!${SPACED}))`;
   const label = new RegExp(`${edge}(?:${names.join("|") || "(?!)"})${edge}`, "giu");
 

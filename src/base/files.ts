@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError, messageOf } from "./errors.js";
 import { LIMITS, megabytes } from "./limits.js";
-import { load } from "./package.js";
+import { requireModule } from "./package.js";
 import { trace } from "./trace.js";
 
 /** A UTF-8 or UTF-16 file as text, with Unix line ends. */
@@ -34,7 +34,7 @@ export function parseJsonAt(text: string, place: string): unknown {
 export function writeText(file: string, text: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    (load("write-file-atomic") as typeof import("write-file-atomic")).sync(file, text);
+    (requireModule("write-file-atomic") as typeof import("write-file-atomic")).sync(file, text);
   } catch (error) {
     throw new InputError(`cannot write ${file}: ${messageOf(error)}`);
   }

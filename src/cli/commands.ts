@@ -122,7 +122,7 @@ export async function probe(prompt: string, flags: ProbeFlags): Promise<number> 
   for (const { condition, samples, diff } of variants.slice(0, 10)) {
     speaker(flags)(printable(`  ${samples}×${models.length > 1 ? ` ${condition}` : ""}  ${clip(String(diff), 200)}`));
   }
-  return deliver({ title: `Repeat probe: ${clip(prompt, 60)}`, results: [result] }, flags);
+  return deliver({ title: "Repeat probe", results: [result] }, flags);
 }
 
 export function init(dir: string): number {

@@ -6,6 +6,7 @@ import { cellsOf } from "./shared/cells.js";
 import { gate, pinFailures } from "./shared/gate.js";
 import { movement } from "./shared/movement.js";
 import { conditionWarnings, formatFindings, sampleWarnings } from "./shared/quality.js";
+import { unspokenNote } from "./shared/sentences.js";
 import { analyseVersions } from "./versions/analyse.js";
 
 export interface FullAnalysis extends Analysis {
@@ -43,6 +44,7 @@ function analyse(evidence: Evidence): FullAnalysis {
       ...own.findings,
       ...(moved?.findings ?? []),
       ...formatFindings(evidence, cells),
+      ...(kind.answerOf ? unspokenNote(evidence) : []),
     ],
     warnings: [...sampleWarnings(evidence), ...own.warnings, ...conditionWarnings(evidence, cells)],
     tables: { ...own.tables, ...moved?.tables, ...gated?.tables },

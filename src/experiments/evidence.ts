@@ -65,6 +65,8 @@ export interface Evidence<Settings = unknown> {
     tried: number;
     /** For each condition, the number of the result that it came from. */
     sources: number[];
+    /** The items whose text differs between the results. */
+    edited: string[];
     /** Whether this is the fresh take that tests a chosen version. */
     confirming?: boolean;
   };

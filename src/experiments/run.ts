@@ -5,7 +5,7 @@ import type { Context, Kind, Prepared } from "./kind.js";
 import { backingOf, toResult } from "./result.js";
 import type { Result } from "./result-types.js";
 import { cellsOf } from "./shared/cells.js";
-import { checkLimits } from "./shared/gate.js";
+import { checkLimits, pinFailures } from "./shared/gate.js";
 import { toSample } from "./shared/samples.js";
 
 /** An export replays, whatever the study or notebook says. */
@@ -39,8 +39,8 @@ function checkExpectations(kind: Kind, { outline }: Prepared<unknown>): void {
 
 /** Throws if the run was stopped by anything but its own budget, or if another model answered than the pinned one. */
 export function insistOnEnd<R extends Result>(result: R): R {
-  const { stop } = backingOf(result);
-  const pins = result.failures.filter((failure) => failure.startsWith("Pin failed"));
+  const { stop, evidence } = backingOf(result);
+  const pins = pinFailures(evidence);
   if (pins.length > 0) throw new ExpectationError(pins.join("\n"), result);
   if (!stop || stop.reason === "budget") return result;
   throw new IncompleteError(stop.message, result);

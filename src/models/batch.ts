@@ -1,5 +1,5 @@
 import type { Batch } from "openai/resources/batches";
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 import type { Server } from "../plan/types.js";
 import { createClient } from "./client.js";
 import { readCompletion } from "./completion.js";
@@ -17,7 +17,7 @@ export type BatchService = Awaited<ReturnType<typeof batchService>>;
 
 /** The steps of the OpenAI Batch API, one by one, so that the log can record each. */
 export async function batchService(server: Server, signal: AbortSignal) {
-  const undici = load("undici") as typeof import("undici");
+  const undici = requireModule("undici") as typeof import("undici");
   const dispatcher = dispatcherFor(server.url);
   // Uploads are multipart, which the lean transport does not speak; Request encodes them.
   const send: typeof fetch = async (url, init) => {

@@ -10,8 +10,9 @@ interface Fault {
 }
 
 const OUT_OF_MONEY = /insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)/i;
-const FILTERED = /content_filter|content_policy|moderation|flagged/i;
-const TOO_LONG = /context.(length|size|window)|too (long|large)|maximum context/i;
+const FILTERED =
+  /content_filter|content_policy_violation|content management policy|requires moderation|(input|prompt) was flagged/i;
+const TOO_LONG = /context.(length|size|window)|(prompt|input|request) is too (long|large)|maximum context/i;
 const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CERT|SSL|EPROTO|timed out/i;
 
 /** The innermost error object: Gemini wraps it in a list, most servers under `error`. */
@@ -31,13 +32,12 @@ function waitHint(headers: Fault["headers"]): number | undefined {
   return hint === undefined ? undefined : Math.max(0, hint);
 }
 
-function adviceFor(status: number | undefined, details: string, afterMs: number | undefined): Advice | undefined {
+function adviceFor(status: number | undefined, details: string, afterMs: number | undefined): Advice {
   if (status === 402 || OUT_OF_MONEY.test(details))
     return { action: "stop", fix: "Add credit or raise the spending limit." };
   if (status === 429) return { action: "wait", afterMs };
   if (status === undefined || status >= 500 || status === 408 || status === 409) return { action: "retry", afterMs };
-  // One item that is too long says nothing about the others.
-  if (status === 413 || TOO_LONG.test(details)) return undefined;
+  if (status === 413 || TOO_LONG.test(details)) return { action: "skip" };
   if (status === 401 || status === 403) {
     return {
       action: "stop",
@@ -55,9 +55,12 @@ function adviceFor(status: number | undefined, details: string, afterMs: number 
 
 export function diagnose({ status, body, headers }: Fault, seen?: Partial<Reply>): Exchange {
   const error = unwrap(body);
-  const details = typeof error === "string" ? error : (JSON.stringify(error) ?? "");
-  const said = isRecord(error) && typeof error.message === "string" ? error.message : details;
-  const code = status ?? (isRecord(error) && typeof error.code === "number" ? error.code : undefined);
+  const fields = isRecord(error) ? error : {};
+  const said = [error, fields.message].find((text) => typeof text === "string") ?? JSON.stringify(error) ?? "";
+  // Only the server's own words: the rest of an error may echo the request.
+  const ownWords = typeof error === "string" || fields.message ? said : "";
+  const details = [fields.code, fields.type, isRecord(fields.details) && fields.details.error_code, ownWords].join(" ");
+  const code = status ?? (typeof fields.code === "number" ? fields.code : undefined);
   const message = status ? `HTTP ${status}: ${said}` : said;
   if ((code === 400 || code === 403) && FILTERED.test(details)) {
     return { reply: { ...seen, outcome: "refused", text: "", http_status: status, error: message } };

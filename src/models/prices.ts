@@ -1,4 +1,4 @@
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 import { isLocal } from "../plan/model.js";
 import type { Model } from "../plan/types.js";
 import type { Reply } from "./reply.js";
@@ -16,7 +16,9 @@ export function costOf({ info, price }: Model, usage: Usage, batch = false): num
   }
   // The table would price an open model on one's own machine as if it were hosted.
   if (!info.endpoint.startsWith("http") || isLocal(info.endpoint)) return null;
-  const { calcPrice, findProvider } = load("@pydantic/genai-prices") as typeof import("@pydantic/genai-prices");
+  const { calcPrice, findProvider } = requireModule(
+    "@pydantic/genai-prices",
+  ) as typeof import("@pydantic/genai-prices");
   const provider = findProvider({ providerApiUrl: info.endpoint });
   const listed =
     provider &&

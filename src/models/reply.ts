@@ -36,6 +36,8 @@ export type Advice =
   | { action: "retry" | "wait"; afterMs?: number }
   /** Send it again at once: the back end has adapted to the server. */
   | { action: "resend" }
+  /** The fault lies with this item, and says nothing about the others. */
+  | { action: "skip" }
   /** Every further call would fail too. */
   | { action: "stop"; fix: string }
   /** Worth a retry, but the run stops if that fails too. */

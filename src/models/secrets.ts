@@ -1,11 +1,13 @@
 import { distinct, isRecord } from "../base/collections.js";
 import type { Connection } from "../plan/types.js";
 
+const LONG = 16;
+
 /**
- * The shortest value that we blank. A key may be a placeholder such as "ollama", and another program's variable may hold
- * a plain word; blanking those in answers would corrupt them. An error message can bear it.
+ * A key may be a placeholder such as "anything", and another program's variable may hold a plain word. Blanking those in
+ * answers would corrupt them, but an error message can bear it.
  */
-const SHORTEST = { inErrors: 3, key: 8, otherVariable: 16 };
+const looksReal = (key: string) => key.length >= LONG || (key.length >= 8 && /[^a-z]/i.test(key));
 const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i;
 
 function keysOf(connection: Connection | undefined): string[] {
@@ -24,13 +26,11 @@ function keysOf(connection: Connection | undefined): string[] {
 export function scrubber(connection?: Connection): <T>(value: T) => T {
   const keys = keysOf(connection);
   const others = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    SECRET_NAME.test(name) && value.length >= SHORTEST.otherVariable ? value : [],
+    SECRET_NAME.test(name) && value.length >= LONG ? value : [],
   );
-  const spellings = (shortest: number) =>
-    distinct(
-      [...keys.filter(({ length }) => length >= shortest), ...others].flatMap((key) => [key, encodeURIComponent(key)]),
-    ).sort((a, b) => b.length - a.length);
-  const [anywhere, inErrors] = [spellings(SHORTEST.key), spellings(SHORTEST.inErrors)];
+  const spellings = (some: string[]) =>
+    distinct([...some, ...others].flatMap((key) => [key, encodeURIComponent(key)])).sort((a, b) => b.length - a.length);
+  const [anywhere, inErrors] = [spellings(keys.filter(looksReal)), spellings(keys.filter(({ length }) => length > 2))];
 
   function scrub(value: unknown, secrets: string[]): unknown {
     if (typeof value === "string") return secrets.reduce((text, secret) => text.replaceAll(secret, "[secret]"), value);

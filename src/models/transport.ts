@@ -2,14 +2,14 @@ import { Readable } from "node:stream";
 import type { Dispatcher } from "undici";
 import { parseJson } from "../answers/json.js";
 import { LIMITS, megabytes } from "../base/limits.js";
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 import { isLoopback } from "../plan/model.js";
 
 let agents: { direct: Dispatcher; proxied: Dispatcher } | undefined;
 
 /** Connections are shared by all runs. The sampler's deadline is the only one, so undici's own are off. */
 export function dispatcherFor(endpoint: string): Dispatcher {
-  const { Agent, EnvHttpProxyAgent } = load("undici") as typeof import("undici");
+  const { Agent, EnvHttpProxyAgent } = requireModule("undici") as typeof import("undici");
   const options = { headersTimeout: 0, bodyTimeout: 0 };
   agents ??= { direct: new Agent(options), proxied: new EnvHttpProxyAgent(options) };
   return isLoopback(endpoint) ? agents.direct : agents.proxied;

@@ -22,7 +22,9 @@ const notebook = z.object({
 
 /** Code is published too, and people paste keys and paths into it. */
 const withoutSecrets = (code: string) =>
-  withoutPaths(code)
+  code
+    // In strings and comments only, since a regular expression looks like a path.
+    .replace(/(["'`])(?:(?!\1)[^\\\n]|\\.)*\1|\/\/ .*/g, withoutPaths)
     .replace(/(:\/\/)[^\s/"'@]+@/g, "$1")
     .replace(/\bsk-[\w-]{16,}/g, "[secret]")
     .replace(/([?&][\w-]*(?:key|token)=)[^\s&"']+/gi, "$1[secret]")

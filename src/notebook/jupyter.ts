@@ -1,9 +1,10 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { InputError } from "../base/errors.js";
 import { writeText } from "../base/files.js";
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 
 const WINDOWS = process.platform === "win32";
 
@@ -40,7 +41,7 @@ export function setUpJupyter(project = process.cwd()): Jupyter {
 
   const data = resolve(project, "node_modules", ".cache", "llm-retest");
   const kernel = join(data, "kernels", "tslab");
-  const tslab = join(dirname(load.resolve("tslab/package.json")), "bin", "tslab");
+  const tslab = join(dirname(requireModule.resolve("tslab/package.json")), "bin", "tslab");
   const argv = [process.execPath, tslab, "kernel", "--config-path", "{connection_file}"];
   writeText(join(kernel, "kernel.json"), JSON.stringify({ argv, display_name: "TypeScript", language: "typescript" }));
   return {
@@ -67,15 +68,9 @@ export async function executeNotebook(file: string, out: string, jupyter = setUp
     "--ExecutePreprocessor.record_timing=False",
     "--log-level=WARN",
   ];
-  const status = await runJupyter(jupyter, [
-    "nbconvert",
-    "--to",
-    "notebook",
-    "--execute",
-    ...options,
-    "--output",
-    resolve(out),
-    file,
-  ]);
-  if (status !== 0) throw new InputError(`${file} did not run to its end. The failing cell is shown above.`);
+  const args = ["nbconvert", "--to", "notebook", "--execute", ...options, "--output", resolve(out), file];
+  await promisify(execFile)(jupyter.command, args, { env: jupyter.env, maxBuffer: Infinity }).catch(({ stderr }) => {
+    // What comes before the failing cell is Jupyter's own traceback.
+    throw new InputError(`${file} did not run to its end. ${stderr.split("CellExecutionError: ").at(-1).trim()}`);
+  });
 }

@@ -49,6 +49,16 @@ export function planConditions(options: SharedOptions, setting: Setting): Planne
   ) {
     throw new InputError(NO_RUBRIC_SLOT, ["rubric"]);
   }
+  const past = planned.find(
+    ({ condition }) => condition.ownTake === "past" && condition.take === setting.take,
+  )?.condition;
+  const later = past && planned.find(({ condition }) => !condition.ownTake)?.condition;
+  if (past && later) {
+    throw new InputError(
+      `would continue the take "${past.take}" that it is compared with. Give it a take, or set \`fresh\`.`,
+      ["conditions", later.name],
+    );
+  }
   if (options.perturb) {
     const baseline = planned[0]!;
     for (const condition of perturbed(baseline.condition, options.perturb, setting.labels))

@@ -1,6 +1,6 @@
 import { countIf, firstDuplicate } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 import { count, fold } from "../base/text.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -10,7 +10,11 @@ const HEADER_ROWS = 30;
 const filled = (row: string[]) => countIf(row, (cell) => cell.trim());
 
 function parse(text: string, delimiter: string, preview = 0) {
-  return (load("papaparse") as typeof import("papaparse")).parse<string[]>(text, { delimiter, preview, newline: "\n" });
+  return (requireModule("papaparse") as typeof import("papaparse")).parse<string[]>(text, {
+    delimiter,
+    preview,
+    newline: "\n",
+  });
 }
 
 /**

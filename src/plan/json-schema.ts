@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { isRecord } from "../base/collections.js";
 import { InputError, messageOf } from "../base/errors.js";
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 import { plainObject } from "./options.js";
 import { checkNesting } from "./validate.js";
 import { readYaml } from "./yaml.js";
@@ -20,7 +20,7 @@ export function loadSchema(option: z.output<typeof schemaOption>, dir: string): 
   const schema = typeof option === "string" ? readYaml(resolve(dir, option)).data : option;
   if (!isRecord(schema)) throw new InputError("must be a JSON Schema object.");
   checkNesting(schema, "it");
-  const { default: Ajv } = load(
+  const { default: Ajv } = requireModule(
     String(schema.$schema).includes("2020") ? "ajv/dist/2020" : "ajv",
   ) as typeof import("ajv");
   // Strict about unknown keywords, since a misspelt `required` would pass everything.

@@ -1,4 +1,5 @@
 import { InputError } from "../base/errors.js";
+import { escapePattern } from "../base/text.js";
 import type { Condition, Message } from "./types.js";
 
 type Change = (messages: Message[], labels: readonly string[]) => Message[];
@@ -17,9 +18,7 @@ function reverseWhere<T>(parts: T[], test: (part: T) => boolean): T[] {
 
 const reverseLabels: Change = (messages, labels) => {
   if (labels.length === 0) return messages;
-  const escaped = labels
-    .toSorted((a, b) => b.length - a.length)
-    .map((label) => label.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = labels.toSorted((a, b) => b.length - a.length).map(escapePattern);
   const label = `(?<![A-Za-z0-9])(?:${escaped.join("|")})(?![A-Za-z0-9])`;
   const inline = new RegExp(`${label}(?:[^\\p{L}\\p{N}\\n]{0,5}(?:or|and)?[^\\p{L}\\p{N}\\n]{1,5}${label})+`, "giu");
   const opensLine = new RegExp(`^[\\s*"'\`(-]*${label}[*"'\`)]*\\s*(?:[:=–—-]|$)`, "iu");

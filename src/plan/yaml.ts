@@ -2,7 +2,7 @@ import type { Node } from "yaml";
 import { InputError, messageOf, type OptionPath } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
-import { load } from "../base/package.js";
+import { requireModule } from "../base/package.js";
 import { checkNesting } from "./validate.js";
 
 export interface YamlFile {
@@ -16,7 +16,7 @@ const TEXT_KEYS = new Set(["items", "answers", "labels", "id", "name", "take", "
 
 /** Reads YAML, or JSON, which is YAML too. `allText` treats the whole file as content. */
 export function readYaml(file: string, allText = false): YamlFile {
-  const yaml = load("yaml") as typeof import("yaml");
+  const yaml = requireModule("yaml") as typeof import("yaml");
   const lineCounter = new yaml.LineCounter();
   const document = yaml.parseDocument(readText(file, LIMITS.yamlBytes), {
     lineCounter,

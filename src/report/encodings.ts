@@ -8,15 +8,21 @@ import type { Row, Spec } from "./types.js";
 /** Rows that a chart can label. Past this it shows the least stable, or an aggregate. */
 export const CHART_ROWS = 20;
 
+const LEGEND_CHARACTERS = 60;
+
 export function chartSpec(values: readonly object[], body: Spec): Spec {
   return { $schema: "https://vega.github.io/schema/vega-lite/v6.json", data: { values }, ...body };
 }
 
-/** Long names go one to a line, so that the legend is never wider than the chart. */
-const legendFor = (names: readonly string[]) => ({
-  columns: Math.max(1, Math.floor(56 / (Math.max(...names.map((name) => Buffer.byteLength(name))) + 5))),
-  labelLimit: 380,
-});
+/** Names go on one line if they fit, and else in as many columns as the longest allows. */
+function legendFor(names: readonly string[]) {
+  const widths = names.map((name) => Buffer.byteLength(name) + 5);
+  const fits = widths.reduce((sum, width) => sum + width, 0) <= LEGEND_CHARACTERS;
+  return {
+    columns: fits ? names.length : Math.max(1, Math.floor(LEGEND_CHARACTERS / Math.max(...widths))),
+    labelLimit: 380,
+  };
+}
 
 /** A condition has the same colour in every chart of its experiment. */
 export function conditionColour(conditions: readonly string[]) {
@@ -40,11 +46,25 @@ export function categoryColour(field: string, names: readonly string[], others: 
   return { field, type: "nominal", title: null, scale: { domain, range }, legend: legendFor(domain) };
 }
 
-export const rowAxis = (field: string, names: readonly string[]) => ({
-  field,
+/** A long name loses its middle, since names tend to differ at their ends. */
+const SHORTENED = "length(datum.label) > 32 ? slice(datum.label, 0, 15) + '…' + slice(datum.label, -16) : datum.label";
+
+/** A row for each name, in the order given. */
+export function rowAxis(field: string, names: readonly string[], { scale, axis }: { scale?: Spec; axis?: Spec } = {}) {
+  return {
+    field,
+    type: "nominal",
+    title: null,
+    scale: { domain: names, ...scale },
+    axis: { labelExpr: SHORTENED, labelLimit: 240, ...axis },
+  };
+}
+
+/** A lane within each row for each condition. */
+export const lanes = (conditions: readonly string[]) => ({
+  field: "condition",
   type: "nominal",
-  title: null,
-  scale: { domain: names },
+  scale: { domain: conditions },
 });
 
 export const quantity = (field: string, title: string, rest: Spec = {}) => ({

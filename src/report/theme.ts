@@ -49,6 +49,7 @@ export const THEME: Config = {
     gridOpacity: 0.2,
     labelLimit: 170,
     titlePadding: 8,
+    labelSeparation: 6,
   },
   axisDiscrete: { domain: false, ticks: false, labelPadding: 6 },
   legend: { ...guide, orient: "top", labelLimit: 170, symbolOpacity: 1, columnPadding: 14 },

@@ -16,6 +16,8 @@ import { pause } from "./throttle.js";
 /** The first log line of a batch. A request's `custom_id` is its place in `samples`. */
 type Upload = LineTypes["batch"] & { samples: SampleKey[]; at: string };
 
+class FailedBatch extends Error {}
+
 const POLL_MS = { first: 200, longest: 60_000 };
 
 const nameOf = ({ request, take, rep, concurrency, ordinal }: SampleKey) =>
@@ -36,12 +38,13 @@ export async function collectBatches(session: Session, cells: readonly PlannedCe
     const ours = upload.samples.map((key) => jobs.get(nameOf(key)));
     const job = ours.find(Boolean);
     if (!job) continue;
-    await withService(session, job, async (service) => {
-      // Without the id, the last run died around the moment of creating the batch, and only the provider knows which side.
-      const id = log.contents.find("batch", `${upload.file}/created`)?.batch ?? (await service.find(upload.file));
-      if (id) await collect(session, service, upload, id, ours);
-      else log.append("batch", { id: `${upload.file}/collected`, file: upload.file, collected: true });
-    });
+    await withService(session, job, (service) =>
+      closing(session, upload, async () => {
+        // Without the id, the last run died around the moment of creating the batch, and only the provider knows which side.
+        const id = log.contents.find("batch", `${upload.file}/created`)?.batch ?? (await service.find(upload.file));
+        if (id) await collect(session, service, upload, id, ours);
+      }),
+    );
   }
 }
 
@@ -109,9 +112,23 @@ async function submit(
   const file = await service.upload(lines);
   const upload = { id: file, file, at: new Date().toISOString(), samples: jobs.map(keyOf) };
   log.append("batch", upload);
-  const batch = await service.create(file);
-  log.append("batch", { id: `${file}/created`, file, batch });
-  await collect(session, service, upload, batch, jobs, claims);
+  await closing(session, upload, async () => {
+    const batch = await service.create(file);
+    log.append("batch", { id: `${file}/created`, file, batch });
+    await collect(session, service, upload, batch, jobs, claims);
+  });
+}
+
+/** Marks an upload as dealt with after `work`, or if the provider says that there is no such batch and will be none. */
+async function closing({ log }: Session, { file }: Upload, work: () => Promise<void>): Promise<void> {
+  const close = () => log.append("batch", { id: `${file}/collected`, file, collected: true });
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof FailedBatch || [400, 404].includes((error as { status: number }).status)) close();
+    throw error;
+  }
+  close();
 }
 
 /** Waits for a batch and logs all its samples. `jobs` holds, in their places, those that this run is waiting for. */
@@ -144,8 +161,7 @@ async function collect(
     claims?.get(job)?.(reply);
     session.onSample?.(job, attempt);
   });
-  session.log.append("batch", { id: `${upload.file}/collected`, file: upload.file, collected: true });
-  if (batch.status === "failed") throw new Error(lost.error);
+  if (batch.status === "failed") throw new FailedBatch(lost.error);
 }
 
 async function withService(session: Session, job: Job, work: (service: BatchService) => Promise<void>): Promise<void> {

@@ -8,16 +8,20 @@ import type { Model } from "../plan/types.js";
 import type { Attempt, SampleKey } from "./format.js";
 import { type Job, keyOf, sampleOf, stands } from "./reuse.js";
 import type { Session } from "./session.js";
+import { FailureStreak } from "./streak.js";
 import { pause, Throttle } from "./throttle.js";
 
 /** Rate limits that one sample waits out. */
 const MOST_WAITS = 8;
 /** A server that asks for a longer wait has in effect closed. */
 const LONGEST_WAIT_MS = 600_000;
-/** Samples that may fail in a row before the model counts as down. */
-const MOST_FAILURES = 20;
 /** A function that answers at once never lets timers or signals in, so we do, this often. */
 const TURN_MS = 50;
+
+interface Width {
+  most: number;
+  least: number;
+}
 
 const backoff = (tries: number) => Math.min(30_000, 250 * 2 ** tries) * (0.75 + Math.random() / 2);
 
@@ -25,7 +29,6 @@ const backoff = (tries: number) => Math.min(30_000, 250 * 2 ** tries) * (0.75 + 
 export class Caller {
   private readonly scrub: <T>(value: T) => T;
   private readonly throttle: Throttle;
-  private failures = 0;
   private lastTurn = performance.now();
   private readonly pending = new Set<Promise<unknown>>();
 
@@ -33,14 +36,17 @@ export class Caller {
     private readonly session: Session,
     private readonly model: Model,
     private readonly backend: Backend,
-    width: { most: number; least: number },
+    width: Width,
+    private readonly streak: FailureStreak,
   ) {
     this.scrub = scrubber(model.connection);
     this.throttle = new Throttle(width.most, width.least);
   }
 
-  static async open(session: Session, model: Model, width: { most: number; least: number }): Promise<Caller> {
-    return new Caller(session, model, await connect(model.connection!, session.rules.underLoad ?? false), width);
+  /** `items` is how many items it will be asked about. */
+  static async open(session: Session, model: Model, width: Width, items: number): Promise<Caller> {
+    const backend = await connect(model.connection!, session.rules.underLoad ?? false);
+    return new Caller(session, model, backend, width, new FailureStreak(items));
   }
 
   async draw(job: Job): Promise<void> {
@@ -74,7 +80,7 @@ export class Caller {
         continue;
       }
       if (advice && "fix" in advice) this.halt(attempt, advice.fix);
-      return this.settle(job, attempt);
+      return this.settle(job, made);
     }
   }
 
@@ -113,30 +119,38 @@ export class Caller {
     return { reply: attempt, advice, attempt };
   }
 
-  private settle(job: Job, attempt: Attempt): void {
+  private settle(job: Job, { attempt, advice }: Exchange & { attempt: Attempt }): void {
     if (attempt.outcome === "cancelled") return;
-    const { session } = this;
-    const failed = attempt.outcome === "error" || attempt.outcome === "cached";
-    this.failures = failed ? this.failures + 1 : 0;
-    if (this.failures >= MOST_FAILURES && !session.rules.underLoad) {
-      this.halt(
-        attempt,
-        `That makes ${count(MOST_FAILURES, "failed sample")} in a row. Fix the cause, then run again.`,
-      );
+    const { session, streak } = this;
+    // A sample that an earlier run failed on, like a prompt that is too long, says nothing new about the model.
+    const failedBefore =
+      attempt.outcome !== "answered" &&
+      session.log.contents.attempts(keyOf(job)).some(({ id }) => !session.made.has(id));
+    if (!session.rules.underLoad && advice?.action !== "skip" && !failedBefore)
+      streak.note(job.cell.item, attempt.outcome);
+    if (streak.meansDown) {
+      const fix =
+        attempt.outcome === "timeout"
+          ? "Check the server, and raise `timeout` to draw them again."
+          : "Fix the cause, then run again.";
+      this.halt(attempt, `That makes ${count(streak.length, "failed sample")} in a row. ${fix}`);
     }
-    if (breaksPin(this.model.info.pin, attempt))
+    const { pin } = this.model.info;
+    if (
+      pin !== undefined &&
+      (attempt.outcome === "answered" || attempt.outcome === "truncated") &&
+      attempt.model !== pin
+    ) {
       session.halt("pin", "The server answered with another model than the pinned one.");
+    }
     session.onSample?.(job, attempt);
   }
 
-  private halt({ error = "a gateway answered from its cache" }: Reply, fix: string): void {
+  private halt({ outcome, error }: Reply, fix: string): void {
+    const cause = error ?? (outcome === "timeout" ? "no answer came in time" : "a gateway answered from its cache");
     const { name, endpoint } = this.model.info;
-    this.session.halt("fault", `${name} at ${endpoint}: ${error.replace(/\.$/, "")}. ${fix}`);
+    this.session.halt("fault", `${name} at ${endpoint}: ${cause.replace(/\.$/, "")}. ${fix}`);
   }
-}
-
-export function breaksPin(pin: string | undefined, { outcome, model }: Pick<Reply, "outcome" | "model">): boolean {
-  return pin !== undefined && (outcome === "answered" || outcome === "truncated") && model !== pin;
 }
 
 /** Logs an attempt. An answer whose id we have had before is a gateway's replay, and no sample. */

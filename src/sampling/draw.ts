@@ -4,7 +4,7 @@ import { keyFor } from "../models/client.js";
 import { isLocal } from "../plan/model.js";
 import type { Model, PlannedCell } from "../plan/types.js";
 import { collectBatches, drawInBatches } from "./batch.js";
-import { inputTokens } from "./budget.js";
+import { inputTokens, tokenCap } from "./budget.js";
 import { Caller } from "./caller.js";
 import { type Job, type Quota, rounds, type Survey } from "./reuse.js";
 import { schedule } from "./schedule.js";
@@ -27,6 +27,16 @@ export function approve(session: Session, surveys: readonly Survey[]): void {
     open.some(({ cell }) => cell.model.connection?.type !== "server" || cell.condition.concurrency)
   ) {
     throw new InputError("needs a server model, and no condition on concurrency.", ["batch"]);
+  }
+  if (
+    session.rules.batch &&
+    session.rules.budget?.usd !== undefined &&
+    open.some(({ cell }) => !tokenCap(cell.condition))
+  ) {
+    throw new InputError("cannot be kept in a batch without a token cap. Set max_completion_tokens in params.", [
+      "budget",
+      "usd",
+    ]);
   }
 }
 
@@ -60,12 +70,14 @@ async function drawPhase(session: Session, cells: PlannedCell[], quota: Quota): 
   const exact = cells[0]!.condition.concurrency;
   const width = { most: exact ?? session.concurrency, least: exact ?? 1 };
 
+  const byItem = groupBy(cells, ({ item }) => item);
+
   // Conditions on one model share its rate limit.
   const callers = new Map<Model, Caller>();
   const models = distinct(cells.map(({ model }) => model));
   const identity = (model: Model) => (model.connection?.type === "function" ? model : JSON.stringify(model));
   for (const alike of groupBy(models, identity).values()) {
-    const caller = await Caller.open(session, alike[0]!, width);
+    const caller = await Caller.open(session, alike[0]!, width, byItem.size);
     for (const model of alike) callers.set(model, caller);
   }
 
@@ -79,7 +91,7 @@ async function drawPhase(session: Session, cells: PlannedCell[], quota: Quota): 
     }
   }
   await schedule(
-    [...groupBy(cells, ({ item }) => item).values()].map((ofItem) => ofItem.map(lane)),
+    [...byItem.values()].map((ofItem) => ofItem.map(lane)),
     width.most,
     () => session.stop !== undefined,
     (job) =>

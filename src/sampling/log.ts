@@ -24,6 +24,8 @@ export function openLog(file: string | undefined): CallLog {
 /** An append-only file of JSON Lines, which other processes may append to as well. */
 export class CallLog {
   contents = new LogContents();
+  /** The runs that this process is drawing, and who is drawing each. */
+  readonly underWay = new Map<string, object>();
   private skipped: number[] = [];
   private lines = 0;
   /** Where the last whole line that we have read ends, and the bytes just before that. */

@@ -52,6 +52,12 @@ export class Session {
     setMaxListeners(0, this.halting.signal);
   }
 
+  /** Marks a run as under way until `guard` ends, so that no other in this process takes it for one that was cut short. */
+  holds(run: string): string {
+    this.log.underWay.set(run, this);
+    return run;
+  }
+
   /** Aborted once no further call may start. */
   get halted(): AbortSignal {
     return this.halting.signal;
@@ -81,6 +87,7 @@ export class Session {
       return await work();
     } finally {
       signal?.removeEventListener("abort", interrupt);
+      for (const [run, holder] of this.log.underWay) if (holder === this) this.log.underWay.delete(run);
       this.log.close();
       undo();
     }

@@ -27,7 +27,8 @@ export function chooseTake(
     ]);
   }
   if (options.take !== undefined) return options.take;
-  const unfinished = latest?.options.now === true && !log.contents.find("end", latest.id);
+  const unfinished =
+    latest?.options.now === true && !log.contents.find("end", latest.id) && !log.underWay.has(latest.id);
   const startNew = options.fresh || (now && !options.offline && !unfinished);
   // Samples are shared by request and take, so a new take must be new to every experiment, in every copy of the log.
   return startNew

@@ -1,6 +1,7 @@
-import { distinct, firstDuplicate } from "../base/collections.js";
+import { distinct, firstDuplicate, groupBy, isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
+import { LIMITS } from "../base/limits.js";
 import type { ConditionFacts, Evidence, Sample } from "../experiments/evidence.js";
 import { kindNamed } from "../experiments/kinds.js";
 import type { ProgressDisplay } from "../experiments/progress.js";
@@ -8,6 +9,7 @@ import { type Backing, backingOf, evidenceOf, toResult } from "../experiments/re
 import type { Result, Summary } from "../experiments/result-types.js";
 import { insistOnEnd, prepare } from "../experiments/run.js";
 import { question } from "../experiments/shared/movement.js";
+import { CUT_SHORT } from "../experiments/shared/prepare.js";
 import { openLog } from "../sampling/log.js";
 import { runsOf } from "../sampling/takes.js";
 
@@ -52,7 +54,7 @@ export function compareResults(
   const tried = confirming ? versions.length : Math.max(versions.length, triedIn(backings));
   const evidence = {
     ...combined(versions),
-    versions: { tried, sources: versions.map(({ source }) => source), confirming },
+    versions: { tried, sources: versions.map(({ source }) => source), edited: editedItems(backings), confirming },
   };
   const calls = confirming ? backings[0]!.calls : { new: 0, reused: evidence.samples.length, failed: 0 };
   const comparison = toResult({
@@ -142,6 +144,11 @@ function combined(versions: Version[]): Evidence {
   };
 }
 
+/** Options that the two versions bring for themselves, or that belonged to the run that chose them. */
+const NOT_CARRIED_OVER = new Set(
+  "model prompt system rubric params structured perturb fresh expect offline signal".split(" "),
+);
+
 async function rerun(
   pair: [Version, Version],
   overrides: Record<string, unknown>,
@@ -150,40 +157,53 @@ async function rerun(
   const { origin, logged, evidence } = pair[1].backing;
   if (!origin || pair.some(({ condition }) => !condition.messages))
     throw new InputError("answers recorded elsewhere cannot be drawn again.");
-  const conditions = pair.map(({ label, condition: { name, model, messages, rubric, params }, backing }) => {
-    const options = backing.origin!.options as { model?: unknown; conditions?: Record<string, { model?: unknown }> };
-    const { endpoint, ...info } = model!;
-    const known =
-      overrides.model ??
-      options.conditions?.[name]?.model ??
-      options.model ??
-      (endpoint.startsWith("http") ? { ...info, baseURL: endpoint } : undefined);
-    if (!known) throw new InputError(`the log cannot hold the code of "${info.name}". Pass it: confirm({ model }).`);
-    return [label, { model: known, prompt: messages, rubric, params }] as const;
+  const conditions = pair.map((version) => {
+    const { messages, rubric, params } = version.condition;
+    return [
+      version.label,
+      { model: modelFor(version, pair, overrides.model), prompt: messages, rubric, params },
+    ] as const;
   });
-  const unset = Object.fromEntries(
-    [
-      "model",
-      "prompt",
-      "system",
-      "rubric",
-      "params",
-      "structured",
-      "perturb",
-      "fresh",
-      "expect",
-      "offline",
-      "signal",
-    ].map((key) => [key, undefined]),
-  );
+  const { seedPerRep } = pair[1].condition;
   const options = {
-    ...origin.options,
-    ...unset,
+    ...Object.fromEntries(Object.entries(origin.options).filter(([key]) => !NOT_CARRIED_OVER.has(key))),
     name: `${logged?.experiment === undefined || logged.experiment.includes(":") ? evidence.name : logged.experiment} confirmed`,
     take: `confirm-${hash(pair.map(({ condition }) => question(condition))).slice(0, 8)}`,
+    // The same seeds would give the same answers, luck included.
+    seedPerRep: seedPerRep === undefined ? undefined : seedPerRep + LIMITS.samples,
     ...overrides,
     conditions: Object.fromEntries(conditions),
   };
-  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  return insistOnEnd(await prepare(kindNamed(evidence.kind)!, given, { dir: origin.dir, progress })());
+  return insistOnEnd(await prepare(kindNamed(evidence.kind)!, options, { dir: origin.dir, progress })());
+}
+
+/** The model as it was given or, after `history`, as the log describes it, with what the caller adds. */
+function modelFor({ condition, backing }: Version, pair: Version[], override: unknown): unknown {
+  const options = backing.origin!.options as { model?: unknown; conditions?: Record<string, { model?: unknown }> };
+  const { endpoint, ...info } = condition.model!;
+  const logged = endpoint.startsWith("http") ? { ...info, baseURL: endpoint } : undefined;
+  if (isRecord(override) && !override.name && !override.call && !override.command) return { ...logged, ...override };
+  if (override && pair.some((other) => other.condition.model!.name !== info.name)) {
+    throw new InputError("would give both versions the same model, and they differ in theirs. Leave its name out.", [
+      "model",
+    ]);
+  }
+  const model = override ?? options.conditions?.[condition.name]?.model ?? options.model ?? logged;
+  if (!model) throw new InputError(`the log cannot hold the code of "${info.name}". Pass it: confirm({ model }).`);
+  return model;
+}
+
+/** The ids that stand for other text in one result than in another, as row numbers do after a row is inserted. */
+function editedItems(backings: Backing[]): string[] {
+  const fields = backings.flatMap(({ evidence }) =>
+    evidence.items.flatMap(({ id, fields = {} }) => Object.entries(fields).map(([name, text]) => ({ id, name, text }))),
+  );
+  const alike = [...groupBy(fields, ({ id, name }) => JSON.stringify([id, name])).values()];
+  // Long fields are cut short, by how much depending on the number of items.
+  const start = (text: string) => text.replace(CUT_SHORT, "");
+  const differ = (a: string, b: string) =>
+    a !== b && !(a.endsWith(CUT_SHORT) && b.startsWith(start(a))) && !(b.endsWith(CUT_SHORT) && a.startsWith(start(b)));
+  return distinct(
+    alike.map(([first, ...rest]) => (rest.some(({ text }) => differ(first!.text, text)) ? first!.id : null)),
+  );
 }

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../base/errors.js";
 import { writeText } from "../base/files.js";
-import { load, PACKAGE_ROOT, VERSION } from "../base/package.js";
+import { PACKAGE_ROOT, requireModule, VERSION } from "../base/package.js";
 import { list } from "../base/text.js";
 import { installedVersion } from "./publish.js";
 
@@ -12,7 +12,7 @@ const writeJson = (file: string, value: unknown) => writeText(file, `${JSON.stri
 
 /** Makes `dir` an npm project that has this very llm-retest, and the chart engine that it drew with. */
 export function writeProject(dir: string, scripts: Record<string, string>): void {
-  const { scripts: _, devDependencies: __, overrides: ___, ...manifest } = load("llm-retest/package.json");
+  const { scripts: _, devDependencies: __, overrides: ___, ...manifest } = requireModule("llm-retest/package.json");
   for (const name of manifest.files) cpSync(join(PACKAGE_ROOT, name), join(dir, VENDORED, name), { recursive: true });
   cpSync(join(PACKAGE_ROOT, "LICENSE"), join(dir, VENDORED, "LICENSE"));
   writeJson(join(dir, VENDORED, "package.json"), manifest);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { writeText } from "../base/files.js";
-import { load, VERSION } from "../base/package.js";
+import { requireModule, VERSION } from "../base/package.js";
 import { withoutText } from "../experiments/write-up.js";
 import { scrubber } from "../models/secrets.js";
 import { type Page, renderPage } from "../report/page.js";
@@ -17,7 +17,7 @@ export interface Publication {
 
 /** The installed version of a dependency. Not all of them export their package.json. */
 export function installedVersion(name: string): string {
-  const manifest = load.resolve
+  const manifest = requireModule.resolve
     .paths(name)!
     .map((dir) => join(dir, name, "package.json"))
     .find(existsSync)!;

@@ -63,7 +63,7 @@ function entriesIn(text: string, file: string): unknown[] {
 }
 
 /** What is wrong with a result file: a secret in it, a missing key, an old task, or figures that its samples do not give. */
-export function checkSweeps(file: string): string[] {
+export function checkSweeps(file: string, checks = [taskProblems, arithmeticProblems]): string[] {
   const text = readText(file);
   const secrets =
     API_KEY.test(text) || scrubber()(text) !== text
@@ -73,7 +73,7 @@ export function checkSweeps(file: string): string[] {
     entriesIn(text, file).flatMap((entry) => {
       try {
         const sweep = validate(sharedSweep, entry);
-        return [...taskProblems(sweep), ...arithmeticProblems(sweep)].map((problem) => `${sweep.name}: ${problem}`);
+        return checks.flatMap((check) => check(sweep)).map((problem) => `${sweep.name}: ${problem}`);
       } catch (error) {
         if (error instanceof InputError) return [error.message];
         throw error;
@@ -106,13 +106,11 @@ function arithmeticProblems({ tables, slo }: Sweep): string[] {
 
 /** One section for each task and version, with a row and a line for each model and machine. */
 export function sweepComparison(files: readonly string[]): Material[] {
-  const sweeps = files.flatMap((file) =>
-    entriesIn(readText(file), file).map((entry) => {
-      const [problem] = checkSweeps(file).filter((found) => !found.includes("do not compare"));
-      if (problem) throw new InputError(`${file}: ${problem}`);
-      return { ...validate(sharedSweep, entry), file: basename(file) };
-    }),
-  );
+  const sweeps = files.flatMap((file) => {
+    const [problem] = checkSweeps(file, [arithmeticProblems]);
+    if (problem) throw new InputError(`${file}: ${problem}`);
+    return entriesIn(readText(file), file).map((entry) => ({ ...validate(sharedSweep, entry), file: basename(file) }));
+  });
   const table = (rows: Row[]): Material => ({ type: "table", columns: Object.keys(rows[0]!), rows });
 
   return [...groupBy(sweeps, ({ task }) => `${task.id}, version ${task.version}`)].flatMap(

@@ -33,6 +33,16 @@ test("conditions on take say what changed since, and never draw on the earlier o
   );
 });
 
+test("a take is not compared with itself, and takes drawn together claim no drift", async () => {
+  const server = await serve(() => "yes");
+  await vote(server);
+  await expect(vote(server, { conditions: { before: { take: "first" }, now: {} } })).rejects.toThrow(
+    /would continue the take "first"/,
+  );
+  const misspelt = await vote(server, { conditions: { before: { take: "frist" }, now: { take: "second" } } });
+  expect(misspelt.findings.join(" ")).toContain("both were drawn together");
+});
+
 test("a pin that does not match stops the run and fails it", async () => {
   const server = await serve(() => "yes");
   const pinned = (pin) => vote({ model: { ...server.model, pin } }, { concurrency: 1 });
@@ -64,11 +74,19 @@ describe("a gate", () => {
   test.each([
     [{ modal_share: { min: 0.9 } }, false],
     [{ modal_share: { min: 0.8 } }, true],
+    [{ compliant_share: { min: 0.8 } }, true],
     [{ distinct: { max: 1 } }, false],
     [{ score_sd: { max: 5 } }, false],
   ])("%j cannot be helped by unreadable answers", async (limits, passes) => {
     const { failures } = await gate({ a: [...times(8, 50), "?", ""] }, limits);
     expect(failures).toHaveLength(passes ? 0 : 1);
+  });
+
+  test("whose sample always fails gets one more try, and then asks everything anew", async () => {
+    const server = await serve((call) => (call.prompt === "bad" ? call.send(413, "") : "yes"));
+    const drawn = async () =>
+      (await vote(server, { items: ["good", "bad"], prompt: "{{text}}", expect: { n: { min: 1 } } })).calls.new;
+    expect([await drawn(), await drawn(), await drawn()]).toEqual([12, 0, 12]);
   });
 
   test("does not pass with samples missing, nor without limits", async () => {

@@ -63,6 +63,12 @@ describe("decide", () => {
     expect((await ask(server, { log: "d.jsonl" })).calls).toMatchObject({ new: 4, reused: 0 });
   });
 
+  test("gives two callers at once their own votes", async () => {
+    const server = await serve(() => "major");
+    await Promise.all([ask(server, { log: "d.jsonl" }), ask(server, { log: "d.jsonl" })]);
+    expect(new Set(logLines("attempt", "d.jsonl").map(({ take, rep }) => take + rep)).size).toBe(8);
+  });
+
   test("is undecided once the bound is spent, or on a tie", async () => {
     const server = await serve(({ index }) => (index === 0 ? "major" : "hmm"));
     expect(await ask(server, { reasks: 2 })).toMatchObject({ label: "undecided", decided: false, malformed: 3 });

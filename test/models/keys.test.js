@@ -4,7 +4,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { resolveModel } from "../../src/plan/model.js";
 import { readPayloads } from "../../src/report/payload.js";
 import { folder, read } from "../support/folder.js";
-import { serve } from "../support/server.js";
+import { completion, serve } from "../support/server.js";
 
 const SECRETS = {
   OPENAI_API_KEY: "sk-dummy-openai-0001",
@@ -103,4 +103,11 @@ test("a placeholder key does not eat the answers", async () => {
   vi.stubEnv("MINE", "50");
   const result = await score({ ...(await serve()).model, apiKeyEnv: "MINE" });
   expect(result.tables.samples[0].value).toBe(50);
+});
+
+test("a model that is named by its file is published without the folder", async () => {
+  const server = await serve(() => completion("5", { model: "C:\\Users\\Some One\\x.gguf" }));
+  const page = read(await report({ sections: [await score({ ...server.model, name: "/home/someone/x.gguf" })] }));
+  expect(page + JSON.stringify(readPayloads(page))).not.toMatch(/some ?one/i);
+  expect(page).toContain("x.gguf");
 });

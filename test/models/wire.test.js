@@ -110,7 +110,32 @@ describe("a run stops early, with the cause and the fix,", () => {
     expect(server.calls).toHaveLength(20);
   });
 
-  test("but not on one item that is too long", async () => {
+  test("on a server that never answers", async () => {
+    const server = await serve(() => {});
+    const error = await failure(score(server, { runs: 200, concurrency: 20, timeout: 0.5 }));
+    expect(error.message).toMatch(/no answer came in time.*raise `timeout`/);
+    expect(server.calls.length).toBeLessThan(60);
+  });
+
+  test("on a refused parameter, whatever the error echoes of the request", async () => {
+    const server = await serve((call) =>
+      call.send(400, { error: { message: "json_schema is not supported", input: call.body } }),
+    );
+    expect((await failure(score(server, { prompt: "Is the context length a content_filter?" }))).message).toMatch(
+      /Change or remove/,
+    );
+  });
+
+  test("but not on one item that always fails, in this run or the next", async () => {
+    const server = await serve((call) => (call.prompt === "bad" ? call.send(500, "no") : "5"));
+    const run = () => score(server, { prompt: "{{text}}", items: ["bad", "good", "fine"], runs: 25, retries: 0 });
+    expect([(await run()).calls, (await run()).calls]).toMatchObject([
+      { new: 50, failed: 25 },
+      { reused: 50, failed: 25 },
+    ]);
+  });
+
+  test("nor on one item that is too long", async () => {
     const server = await serve((call) =>
       call.prompt === "long" ? call.send(400, { error: { code: "context_length_exceeded" } }) : "5",
     );

@@ -109,6 +109,7 @@ describe("answers", () => {
   });
 
   test.each([
+    [["a", "a", "b"].map((id) => ({ id, text: "5" })), /"id" sorts its answers into groups. Rename that to "item"/],
     [[{ answer: "5" }], /no "text" column, only answer/],
     [
       [

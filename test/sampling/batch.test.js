@@ -2,7 +2,7 @@ import { labelVotes } from "llm-retest";
 import { beforeEach, expect, test, vi } from "vitest";
 import { serveBatches } from "../support/batch-server.js";
 import { folder, logLines } from "../support/folder.js";
-import { inTurn } from "../support/server.js";
+import { inTurn, serve } from "../support/server.js";
 
 beforeEach(() => void folder());
 
@@ -89,4 +89,19 @@ test("files are split at 50,000 requests and by model, within the budget", async
     "2 other",
     "50000 test-model",
   ]);
+});
+
+test("a server with no Batch API does not block later plain runs", async () => {
+  const server = await serve((call) =>
+    call.url.endsWith("/files") ? { id: "file-0" } : call.url.includes("/batches") ? call.send(404, {}) : "yes",
+  );
+  await expect(vote(server)).rejects.toThrow(/Batch API.*404/);
+  expect((await vote(server, { batch: false })).calls.new).toBe(6);
+});
+
+test("a budget in dollars needs a token cap, since a batch cannot be stopped half way", async () => {
+  const { model } = await serveBatches();
+  await expect(vote({ model: { ...model, price: { input: 1, output: 1 } } }, { budget: { usd: 1 } })).rejects.toThrow(
+    /without a token cap/,
+  );
 });

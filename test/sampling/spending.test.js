@@ -87,6 +87,13 @@ describe("stopping", () => {
     expect((await vote(server, { stop, offline: true })).tables).toEqual(result.tables);
   });
 
+  test("reads votes in tool calls too", async () => {
+    const server = await serve(() =>
+      completion(null, { message: { tool_calls: [{ function: { name: "vote", arguments: '{"label":"no"}' } }] } }),
+    );
+    expect((await vote(server, { stop: "early" })).tables.cells[0]).toMatchObject({ n: 4, majority: "no" });
+  });
+
   test("lets a close race run to the end", async () => {
     const server = await serve(inTurn("yes", "no"));
     const result = await vote(server, { stop: "settled", concurrency: 1 });

@@ -8,7 +8,7 @@ import { cellsAgainstBaseline, type Pairing } from "../shared/pairing.js";
 import { modelPhrase } from "../shared/provenance.js";
 import {
   corrected,
-  evidenceOf,
+  effectText,
   isClear,
   littleProof,
   sampleSize,
@@ -69,8 +69,8 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
     ),
     ...spoken(evidence, compared).map(({ condition, test }) =>
       isClear(test)
-        ? `${quote(condition)} raises ${test.effect!.value > 0 ? "more" : "fewer"} issues an answer than ${quote(baseline)}: ${evidenceOf(test, signed(figure))}.${scopeNote(test)}`
-        : `The data cannot tell whether ${quote(condition)} raises more issues an answer than ${quote(baseline)}: ${evidenceOf(test, signed(figure))}.`,
+        ? `${quote(condition)} raises ${test.effect!.value > 0 ? "more" : "fewer"} issues an answer than ${quote(baseline)}: ${effectText(test, signed(figure))}.${scopeNote(test)}`
+        : `The data cannot tell whether ${quote(condition)} raises more issues an answer than ${quote(baseline)}: ${effectText(test, signed(figure))}.`,
     ),
   ];
   if (settings.issues.length === 0)

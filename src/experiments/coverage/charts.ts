@@ -70,14 +70,11 @@ function matrix(evidence: Evidence, cells: Sighting[]): Chart {
           scale: { paddingInner: 0.12 },
           axis: { labelAngle: 0, labelOverlap: true },
         },
-        y: {
-          ...rowAxis(
-            "issue",
-            shown.map(({ name }) => name),
-          ),
-          scale: { domain: shown.map(({ name }) => name), paddingInner: 0.15 },
-          axis: { labelLimit: 250 },
-        },
+        y: rowAxis(
+          "issue",
+          shown.map(({ name }) => name),
+          { scale: { paddingInner: 0.15 } },
+        ),
         color: { condition: { test: { field: "raised", equal: "yes" }, ...color }, value: NEUTRAL },
         opacity: {
           field: "raised",

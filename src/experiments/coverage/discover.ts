@@ -3,8 +3,8 @@ import { findJsonObjects } from "../../answers/json.js";
 import { stripThinking } from "../../answers/thinking.js";
 import { distinct, isRecord } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import { load } from "../../base/package.js";
-import { clip, fold } from "../../base/text.js";
+import { requireModule } from "../../base/package.js";
+import { clip, escapePattern, fold } from "../../base/text.js";
 import { asking, calling, positiveInt } from "../../plan/options.js";
 import { seededRandom, shuffled } from "../../stats/index.js";
 import type { Evidence } from "../evidence.js";
@@ -85,9 +85,7 @@ export function catalogueYaml({ samples }: Evidence): string {
         if (typeof description !== "string") return [];
         const name = fold(clip(String(id ?? description), 40)).replaceAll("_", "-");
         const words = (Array.isArray(keywords) ? keywords : []).map(String).filter((word) => word.trim());
-        const patterns = (words.length > 0 ? words : [description]).map((word) =>
-          word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
-        );
+        const patterns = (words.length > 0 ? words : [description]).map(escapePattern);
         return [[name, { id: name, description, patterns, items: [item] }] as const];
       }),
     );
@@ -97,6 +95,6 @@ export function catalogueYaml({ samples }: Evidence): string {
       );
     return [...issues.values()];
   });
-  const yaml = (load("yaml") as typeof import("yaml")).stringify(catalogue);
+  const yaml = (requireModule("yaml") as typeof import("yaml")).stringify(catalogue);
   return `# Proposed by a model. Merge what is the same, and check each pattern against the passages that it matches.\n${unread.join("")}${yaml}`;
 }

@@ -13,6 +13,7 @@ import type { Context, Kind } from "../kind.js";
 import { remember } from "../shared/plan.js";
 import { prepareExperiment, type Tools } from "../shared/prepare.js";
 import { freeText } from "../shared/reading.js";
+import { publicModel } from "../shared/samples.js";
 import { analyse } from "./analyse.js";
 import { type Catalogue, catalogueOption, loadCatalogue } from "./catalogue.js";
 import {
@@ -177,7 +178,7 @@ async function findIssues(
   else if (questions.length > 0) {
     const judged = await matchJudge(questions, match, tools, context);
     verdicts = judged.verdicts;
-    settings.judge = { model: judged.judge.model, params: judged.judge.params, votes: match.votes ?? 3 };
+    settings.judge = { model: publicModel(judged.judge.model), params: judged.judge.params, votes: match.votes ?? 3 };
     tools.count(judged.calls);
   }
 

@@ -7,12 +7,14 @@ import { scrubber } from "../../models/secrets.js";
 import { checkFields, itemFields } from "../../plan/cells.js";
 import { planConditions } from "../../plan/conditions.js";
 import { asking, calling, positiveInt, rowSource, word } from "../../plan/options.js";
+import type { Params } from "../../plan/types.js";
 import { Session } from "../../sampling/session.js";
 import { chooseTake, runsOf } from "../../sampling/takes.js";
 import type { Evidence } from "../evidence.js";
 import type { Kind } from "../kind.js";
 import { logOf } from "../shared/plan.js";
 import { previewOf } from "../shared/preview.js";
+import { publicModel } from "../shared/samples.js";
 import { approvePlan, beginRun, endRun, gather, logNotices } from "../shared/sampling.js";
 import { analyse } from "./analyse.js";
 import { drive, levelName, openLevels, planLevels, surveyLevel } from "./driver.js";
@@ -72,7 +74,8 @@ export const load: Kind<typeof options, LoadSettings> = {
     const history = runsOf(session.log, experiment);
     const take = chooseTake(session.log, history[0], options, true);
     const { model, offline, structured } = options;
-    const params = { ...TASK_PARAMS, ...task.params, ...options.params };
+    const params: Params = { ...TASK_PARAMS, ...task.params, ...options.params };
+    if (params.max_completion_tokens) params.max_tokens = options.params?.max_tokens;
     const [asked] = planConditions(
       { model, offline, structured, params, prompt: task.prompt, system: task.system },
       { dir, take, history, schema: task.schema },
@@ -122,7 +125,13 @@ export const load: Kind<typeof options, LoadSettings> = {
         seed: options.items === undefined ? seed : null,
         attempts: [],
       },
-      conditions: levels.map((level) => ({ ...condition, name: levelName(level), concurrency: level, format: "free" })),
+      conditions: levels.map((level) => ({
+        ...condition,
+        model: publicModel(condition.model),
+        name: levelName(level),
+        concurrency: level,
+        format: "free",
+      })),
       items: items.map(({ id, gold }) => ({ id, gold })),
       samples: [],
       missing: 0,

@@ -4,14 +4,14 @@ import { atOption, InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
 import { loadSchema, schemaOption } from "../../plan/json-schema.js";
 import { sharedOptions } from "../../plan/options.js";
-import { fieldsOf as templateFields } from "../../plan/template.js";
+import { fieldsOf } from "../../plan/template.js";
 import type { Kind } from "../kind.js";
 import { remember } from "../shared/plan.js";
 import { prepareExperiment } from "../shared/prepare.js";
 import { freeText, isFailure, withOwnReader } from "../shared/reading.js";
 import { analyse } from "./analyse.js";
 import { checkBehaviour, checkOption } from "./check.js";
-import { fieldsOf, jsonOf, LEVELS, type RepeatSettings, textColumns } from "./levels.js";
+import { jsonOf, LEVELS, pickFields, type RepeatSettings, textColumns } from "./levels.js";
 import { embedOption, groupByMeaning, resolveEmbedder } from "./meaning.js";
 
 const options = sharedOptions.extend({
@@ -38,7 +38,12 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
     const embedder =
       embed &&
       atOption(["embed"], () =>
-        resolveEmbedder(embed.model, options.model, context.dir, options.offline || options.dryRun),
+        resolveEmbedder(
+          embed.model,
+          Object.values(options.conditions ?? {})[0]?.model ?? options.model,
+          context.dir,
+          options.offline || options.dryRun,
+        ),
       );
     const embedding = embedder && { model: embedder.info.name, threshold: embed.threshold ?? 0.92 };
     const wanted = { exact: true, normalized: true, value: fields ?? read, behaviour: check, meaning: embed };
@@ -49,7 +54,7 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
       runs: 20,
       format: schema || fields ? "json" : "free",
       schema: schema?.schema,
-      columns: Array.isArray(check) ? templateFields(...check) : [],
+      columns: Array.isArray(check) ? fieldsOf(...check) : [],
       logs: Boolean(embed) || Array.isArray(check),
       helpers: embedder ? [embedder] : [],
       remembered: () => ({ schema: schema?.schema, fields, check: check && remember(() => {}), embed: embedding }),
@@ -69,7 +74,7 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
         for (const sample of samples) {
           Object.assign(sample, fromText(sample), { behaviour: null, meaning: null, invalid: null });
           if (fields && sample.status === "ok") {
-            sample.value = fieldsOf(sample, fields);
+            sample.value = pickFields(sample, fields);
             if (sample.value === null) sample.status = "unparsed";
           }
           if (schema && !isFailure(sample.status)) {

@@ -66,7 +66,7 @@ function at(value: unknown, [step, ...rest]: string[]): unknown {
 }
 
 /** The chosen fields as one comparable text, or null if the sample has none of them. */
-export function fieldsOf(sample: Sample, fields: readonly string[]): string | null {
+export function pickFields(sample: Sample, fields: readonly string[]): string | null {
   const paths = fields.map((field) => field.split(/[.[\]]+/).filter(Boolean));
   const calls = callsIn(sample);
   const picks = jsonOf(sample).map((json, i) => {

@@ -19,7 +19,7 @@ export const embedOption = z.union([
     .min(1)
     .transform((model): { model: ModelOption; threshold?: number } => ({ model })),
   z.strictObject({
-    model: modelOption.describe("An embedding model. A bare name is looked for on the chat model's server."),
+    model: modelOption.describe("An embedding model. A bare name is looked for on the baseline's server."),
     threshold: z
       .number()
       .min(0)

@@ -1,6 +1,6 @@
 import { mean, min } from "d3-array";
 import { countIf, groupBy, isPresent } from "../../base/collections.js";
-import { load } from "../../base/package.js";
+import { requireModule } from "../../base/package.js";
 import { sharedPrefix } from "../../base/text.js";
 import type { Row } from "../../report/types.js";
 import {
@@ -48,7 +48,7 @@ export function probes(cells: Cell[]): Probe[] {
 
 /** `variant` against `commonest`, as [-removed-] and {+added+} words with a little context. */
 function diff(commonest: string, variant: string): string {
-  const { diffWordsWithSpace } = load("diff") as typeof import("diff");
+  const { diffWordsWithSpace } = requireModule("diff") as typeof import("diff");
   const start = Math.max(0, sharedPrefix(commonest, variant) - CONTEXT);
   const [before, after] = [commonest.slice(start), variant.slice(start)];
   const changes = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS });

@@ -44,7 +44,8 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
     ]),
   ];
 
-  const warnings = conditions.slice(1).flatMap((row) => collapseWarning(baseline, row) ?? []);
+  const collapses = conditions.map((row) => collapseWarning(baseline, row));
+  const warnings = collapses.filter(isPresent);
   const unusable = evidence.items.filter(({ gold }) => isPresent(gold) && goldScore(gold, settings) === null);
   if (unusable.length > 0) {
     warnings.push(
@@ -75,7 +76,11 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
   return {
     findings,
     warnings,
-    tables: { cells: cellRows, conditions, comparisons },
+    tables: {
+      cells: cellRows,
+      conditions: conditions.map((row, i) => ({ ...row, collapsed: collapses[i] !== undefined })),
+      comparisons,
+    },
     views: [
       {
         name: "conditions",

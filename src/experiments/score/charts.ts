@@ -6,6 +6,7 @@ import {
   chartSpec,
   conditionColour,
   counted,
+  lanes,
   quantity,
   rowAxis,
   selectionNote,
@@ -69,7 +70,8 @@ function dots(evidence: Evidence<ScoreSettings>, cells: ScoreCell[], rows: CellR
   const items =
     all.length > most ? leastStable(all, (item) => max(byItem.get(item)!, (row) => row.score_sd)).slice(0, most) : all;
 
-  const step = 10 ** Math.floor(Math.log10((scale[1] - scale[0]) / 100));
+  const range = scale[1] - scale[0];
+  const step = 10 ** Math.floor(Math.log10(range / 100));
   const shown = cells.filter(({ item }) => items.includes(item));
   const values = counted(
     shown.flatMap(({ item, condition, values }) =>
@@ -79,24 +81,18 @@ function dots(evidence: Evidence<ScoreSettings>, cells: ScoreCell[], rows: CellR
   const bands = bandLayers(evidence);
   const encoding = {
     x: quantity("score", "Score", {
-      scale: { domain: scale, nice: false },
+      scale: { domain: scale, nice: false, zero: false },
       axis: {
         grid: bands.length === 0,
-        tickCount: Math.min(10, scale[1] - scale[0]) > 2 ? Math.min(10, scale[1] - scale[0]) : 5,
+        tickCount: range > 2 ? Math.min(10, range) : 5,
       },
     }),
-    y: {
-      ...rowAxis("item", items),
-      scale: { domain: items, paddingInner: 0.25, paddingOuter: 0.4 },
+    y: rowAxis("item", items, {
+      scale: { paddingInner: 0.25, paddingOuter: 0.4 },
       axis: { grid: true, tickBand: "extent", labelPadding: 10 },
-    },
-    yOffset: rowAxis("condition", conditions),
-    color: {
-      ...conditionColour(conditions),
-      ...(conditions.length > 1 && {
-        legend: { ...conditionColour(conditions).legend, offset: bands.length > 0 ? 22 : 10 },
-      }),
-    },
+    }),
+    yOffset: lanes(conditions),
+    color: conditionColour(conditions),
     size: sizeByCount("count", max(values, ({ count }) => count) ?? 1),
   };
   return {

@@ -6,7 +6,7 @@ import { runsToDetectShift, runsToDetectSpread } from "../../stats/index.js";
 import { estimateIn } from "../shared/cells.js";
 import {
   alphaClause,
-  evidenceOf,
+  effectText,
   isClear,
   littleProof,
   runsAdvice,
@@ -63,15 +63,15 @@ export function contrastSentences(
     sentences.push(`Neither ${base} nor ${name} varied, so their spreads cannot be told apart.`);
   else if (isClear(spread)) {
     const verb = (ratio ?? Infinity) < 1 ? "narrowed" : "widened";
-    sentences.push(`${name} ${verb} the spread of ${base}: the SD ratio is ${evidenceOf(spread)}.${scopeNote(spread)}`);
+    sentences.push(`${name} ${verb} the spread of ${base}: the SD ratio is ${effectText(spread)}.${scopeNote(spread)}`);
   } else if (spread.p !== null) {
     const advice = ratio ? runsAdvice(runsToDetectSpread(ratio), spread, runs) : " More runs could tell.";
     sentences.push(
-      `The data cannot tell whether ${name} changed the spread of ${base}: the SD ratio is ${evidenceOf(spread)}.${advice}`,
+      `The data cannot tell whether ${name} changed the spread of ${base}: the SD ratio is ${effectText(spread)}.${advice}`,
     );
   }
 
-  const moved = evidenceOf(shift, signed(figure));
+  const moved = effectText(shift, signed(figure));
   if (isClear(shift))
     sentences.push(
       `${name} ${shift.effect!.value < 0 ? "lowered" : "raised"} the mean score: the shift is ${moved}.${scopeNote(shift)}`,

@@ -3,7 +3,7 @@ import { percent, signed } from "../../report/figures.js";
 import { clamp } from "../../stats/estimate.js";
 import { type Comparison, compareAgreement, compareLabels, type Pair, runsToDetectShares } from "../../stats/index.js";
 import { columns } from "./cells.js";
-import { corrected, evidenceOf, isClear, runsAdvice, scopeNote } from "./sentences.js";
+import { corrected, effectText, isClear, runsAdvice, scopeNote } from "./sentences.js";
 
 // Conditions compared on answers that are equal or not: labels, sets of issues, whole texts.
 
@@ -63,7 +63,7 @@ export function agreementSentence(
   const change = agreement.effect?.value;
   if (change === undefined || agreement.p === null)
     return `${name} cannot be compared with ${base}: they share too few readable, independent answers.`;
-  const effect = `in points, the chance that two answers agree moved by ${evidenceOf(agreement, points)}`;
+  const effect = `in points, the chance that two answers agree moved by ${effectText(agreement, points)}`;
   if (isClear(agreement))
     return `${name} is ${change > 0 ? "steadier" : "less steady"} than ${base}: ${effect}.${scopeNote(agreement)}`;
   const advice =
@@ -75,8 +75,8 @@ export function agreementSentence(
 
 export function shiftSentence({ condition, baseline, shift }: Contrast): string | undefined {
   if (!shift.effect || shift.p === null) return undefined;
-  const moved = evidenceOf(shift, percent);
+  const moved = effectText(shift, percent);
   return isClear(shift)
     ? `${quote(condition)} gives other labels than ${quote(baseline)}: the share of votes that moved is ${moved}.${scopeNote(shift)}`
-    : `${quote(condition)} shows no clear shift in labels: chance alone could move a share of ${moved}.`;
+    : `${quote(condition)} shows no clear shift in labels: the share of votes that moved is ${moved}.`;
 }

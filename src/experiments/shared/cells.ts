@@ -97,6 +97,7 @@ export function cellColumns(cell: Cell, values: readonly Value[] = cell.values) 
     condition: cell.condition,
     n: cell.samples.length,
     n_ok: cell.values.length,
+    n_failed: cell.samples.length - n,
     distinct,
     ...columns("modal_share", modal),
     ...columns("compliant_share", wilson(k, n)),

@@ -6,7 +6,6 @@ import { formatFor } from "../../report/figures.js";
 import type { Row } from "../../report/types.js";
 import type { Analysis, Evidence, Limits } from "../evidence.js";
 import { estimateIn } from "./cells.js";
-import { servedName } from "./samples.js";
 
 type Limit = Limits[string];
 
@@ -33,7 +32,10 @@ export function checkLimits(expect: Limits, cell: Row): void {
  * help it pass. Null where they could move it anywhere.
  */
 function worstCase(column: string, value: number, cell: Row): [number, number] | null {
-  const [n, ok] = [cell.n as number, cell.n_ok as number];
+  const n = cell.n as number;
+  // These two shares count an unreadable answer against themselves already.
+  const ok =
+    column === "compliant_share" || column === "valid_share" ? n - (cell.n_failed as number) : (cell.n_ok as number);
   if (n === ok || column === "n" || column === "n_ok") return [value, value];
   if (column.startsWith("distinct")) return [value, value + n - ok];
   if (!/(^|_)(share|agreement)(_(?!lo$|hi$)|$)/.test(column)) return null;
@@ -109,8 +111,8 @@ export function gate(
 /** A failure for each pinned condition that another model answered. */
 export function pinFailures({ conditions, samples }: Evidence): string[] {
   return conditions.flatMap(({ name, model }) => {
-    if (model?.pin === undefined) return [];
-    const pin = servedName(model.pin);
+    const pin = model?.pin;
+    if (pin === undefined) return [];
     const answers = samples.filter(
       ({ condition, status }) => condition === name && !["error", "timeout", "cached", "refused"].includes(status),
     );

@@ -52,14 +52,11 @@ export function answerGrid<C extends Cell>(
     encoding: {
       x: { field: "from", type: "quantitative", axis: null, scale: { domain: [0, span], nice: false } },
       x2: { field: "to" },
-      y: {
-        ...rowAxis(
-          "cell",
-          cells.map((cell) => cellName(evidence, cell)),
-        ),
-        scale: { domain: cells.map((cell) => cellName(evidence, cell)), paddingInner: 0.2 },
-        axis: { labelLimit: 200 },
-      },
+      y: rowAxis(
+        "cell",
+        cells.map((cell) => cellName(evidence, cell)),
+        { scale: { paddingInner: 0.2 } },
+      ),
       color: categoryColour("label", names, others),
       description: { field: "said" },
     },

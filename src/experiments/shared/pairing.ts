@@ -7,8 +7,8 @@ import { byCondition, type Cell, matched } from "./cells.js";
 export interface Pairing {
   /** Versions that were tried and are not among the conditions. They count in the correction. */
   untested: number;
-  /** Whether two cells hold some of the very same samples, which no test may count on both sides. */
-  overlap(baseline: Cell, other: Cell): boolean;
+  /** Whether two cells may not be tested against each other: they share samples, or are not the same item. */
+  excludes(baseline: Cell, other: Cell): boolean;
 }
 
 /** For each condition but the baseline, the cells that it may be tested on, beside the baseline's. */
@@ -18,7 +18,7 @@ export function cellsAgainstBaseline<C extends Cell>(
   pairing?: Pairing,
 ): [string, [C, C][]][] {
   const [baseline, ...others] = byCondition(evidence, cells);
-  return others.map(([name, some]) => [name, matched(baseline![1], some).filter(([a, b]) => !pairing?.overlap(a, b))]);
+  return others.map(([name, some]) => [name, matched(baseline![1], some).filter(([a, b]) => !pairing?.excludes(a, b))]);
 }
 
 export function pairsAgainstBaseline<V extends Value>(

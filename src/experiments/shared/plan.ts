@@ -44,11 +44,10 @@ export function planExperiment(
   blueprint: Blueprint,
 ): Plan {
   const { kind, remembered, columns = [] } = blueprint;
-  // Without a name, the prompt says which experiment this is, so that `fresh` on one leaves the others alone.
+  const modelName = typeof options.model === "object" ? options.model.name : options.model;
+  // Without a name, the model and prompt say which experiment this is, so that `fresh` on one leaves the others alone.
   const experiment =
-    context.replay?.experiment ??
-    options.name ??
-    `${kind}:${hash([options.prompt ?? null, options.system ?? null, columns])}`;
+    context.replay?.experiment ?? options.name ?? `${kind}:${hash([modelName, options.prompt, options.system])}`;
   const history = runsOf(log, experiment);
   const now = context.now || options.expect !== undefined;
   const take = context.replay?.take ?? chooseTake(log, history[0], options, now);

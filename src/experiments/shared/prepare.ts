@@ -17,7 +17,7 @@ import { type Blueprint, logOf, planExperiment, remember } from "./plan.js";
 import { noCalls, previewOf } from "./preview.js";
 import { type Reader, sampleReader, toFormat } from "./reading.js";
 import { loadAnswers } from "./recorded.js";
-import { withoutPaths } from "./samples.js";
+import { publicModel, withoutPaths } from "./samples.js";
 import { approvePlan, drawPlan, type Gathered, gather, logNotices, surveyPlan } from "./sampling.js";
 import type { Glance } from "./watch.js";
 
@@ -65,6 +65,7 @@ export const ASKING_ONLY = [
 
 /** Characters of item text that a page carries for one experiment. */
 const ITEM_TEXT = 300_000;
+export const CUT_SHORT = "… (cut short)";
 
 export function prepareExperiment<Settings>(
   options: SharedOptions,
@@ -90,7 +91,11 @@ export function prepareExperiment<Settings>(
     name: options.name ?? design.kind,
     notes: options.notes,
     settings: design.settings(source.items),
-    conditions: source.conditions.map((condition) => ({ ...condition, format: formatOf(condition) })),
+    conditions: source.conditions.map((condition) => ({
+      ...condition,
+      model: condition.model && publicModel(condition.model),
+      format: formatOf(condition),
+    })),
     items: itemFacts(source),
     samples: [],
     missing: 0,
@@ -209,7 +214,7 @@ function itemFacts({ items, conditions }: Source): ItemFacts[] {
   const room = Math.max(40, Math.floor(ITEM_TEXT / (items.length * fields.length)));
   const text = (item: Item, field: string) => {
     const whole = render("{{field}}", () => item.fields.get(field));
-    return whole.length > room ? `${whole.slice(0, room)}… (cut short)` : whole;
+    return whole.length > room ? whole.slice(0, room) + CUT_SHORT : whole;
   };
   return scrubber()(
     items.map((item) => ({

@@ -7,7 +7,6 @@ import { rubricText } from "../../plan/rubric.js";
 import type { Excerpt, Row } from "../../report/types.js";
 import { tally } from "../../stats/index.js";
 import type { ConditionFacts, Evidence, Sample } from "../evidence.js";
-import { servedName } from "./samples.js";
 
 export function dateRange([first, last]: readonly (string | undefined)[]): string | null {
   if (!first || !last) return null;
@@ -17,7 +16,7 @@ export function dateRange([first, last]: readonly (string | undefined)[]): strin
 
 export function modelPhrase({ model }: Pick<ConditionFacts, "model">): string | undefined {
   const details = [model?.quantization, model?.server && `served by ${model.server}`].filter(Boolean);
-  return model && `${servedName(model.name)}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
+  return model && `${model.name}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
 }
 
 /** For each condition, the facts that a reader needs to trust or repeat it. */
@@ -37,12 +36,12 @@ function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Samp
   const seed = seedPerRep === undefined ? (params?.seed ?? "none sent") : `${seedPerRep} + rep`;
   return {
     condition: name,
-    "Requested model": model ? servedName(model.name) : "unknown: the answers were recorded elsewhere",
+    "Requested model": model?.name ?? "unknown: the answers were recorded elsewhere",
     Quantisation: model?.quantization ?? null,
     Server: model?.server ?? null,
     Endpoint: model?.endpoint ?? null,
     Version: model?.version?.replace(/^unversioned-.*/, "none given") ?? null,
-    "Pinned to": model?.pin ? servedName(model.pin) : null,
+    "Pinned to": model?.pin ?? null,
     "Served model": seen("served_model"),
     Fingerprints: seen("fingerprint"),
     Providers: seen("provider"),

@@ -2,6 +2,7 @@ import { type Format, keepsFormat } from "../../answers/format.js";
 import { stripThinking } from "../../answers/thinking.js";
 import { obtain } from "../../base/collections.js";
 import { messageOf } from "../../base/errors.js";
+import type { ToolCall } from "../../models/reply.js";
 import type { SharedOptions } from "../../plan/options.js";
 import type { Value } from "../../report/types.js";
 import type { Evidence, Sample, Status } from "../evidence.js";
@@ -40,6 +41,11 @@ export const isAnswer = (status: Status): boolean => status === "ok" || status =
 /** Whether the call itself failed, so that the model is not to blame for the form of its answer. */
 export const isFailure = (status: Status): boolean => status === "error" || status === "cached" || status === "timeout";
 
+/** The text to read a value from: the answer, or where there is none, the arguments of its tool calls. */
+export function answerIn(text: string, calls: readonly ToolCall[] | undefined): string {
+  return calls && !text.trim() ? calls.map((call) => call.arguments).join("\n") : text;
+}
+
 type Reading = Pick<Sample, "status" | "value" | "compliant">;
 
 /** Reads samples, each distinct text once. `problems` collects what a user's reader threw. */
@@ -68,7 +74,11 @@ export function sampleReader(
     if (!isAnswer(sample.status))
       return { status: sample.status, value: null, compliant: isFailure(sample.status) ? null : false };
     const { format, known } = formats.get(sample.condition)!;
-    return obtain(known, sample.text?.trim() ? sample.text : (sample.tool_calls ?? ""), (text) => read(text, format));
+    return obtain(
+      known,
+      answerIn(sample.text ?? "", sample.tool_calls === null ? undefined : JSON.parse(sample.tool_calls)),
+      (text) => read(text, format),
+    );
   };
 }
 

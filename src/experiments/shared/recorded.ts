@@ -17,6 +17,11 @@ const COLUMNS = ["text", "item", "condition", "rep", "gold"];
 /** What our own `samples` table adds, kept when one is loaded back. */
 const KEPT_TEXT = ["tool_calls", "served_model", "fingerprint", "provider", "prompt_hash", "recorded_at"];
 const KEPT_NUMBERS = ["latency_ms", "input_tokens", "output_tokens"];
+/** Other names that people give these columns. Ignoring one would pool answers that do not belong together. */
+const LOOK_ALIKES = {
+  item: ["id", "item_id", "question", "question_id", "input", "prompt"],
+  condition: ["model", "variant", "temperature"],
+};
 const NOT_ANSWERS = ["truncated", "refused", "timeout", "cached", "error"] as const;
 
 export interface Recorded {
@@ -33,6 +38,8 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
   const items = new Map<string, Item & { cells: Map<string, Sample[]> }>();
   const conditions = new Map<string, string>();
   const blanks = new Map<string, { given?: true; blankAt?: number }>();
+  const strays = new Map<string, Set<unknown>>();
+  let standIns: string[] | undefined;
   let number = 0;
 
   /** A column is filled in every row or in none: a blank among names is a merged cell or a slip. */
@@ -50,6 +57,10 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
     if (++number > LIMITS.samples) throw new InputError(`holds more than ${whole(LIMITS.samples)} answers. Split it.`);
     if (!row.has("text"))
       throw new InputError(`answer ${number} has no "text" column, only ${list([...row.keys()], 8)}.`);
+    standIns ??= Object.entries(LOOK_ALIKES).flatMap(([column, names]) =>
+      row.has(column) ? [] : names.filter((name) => row.has(name)),
+    );
+    for (const name of standIns) obtain(strays, name, () => new Set()).add(nameIn(row, name));
     const item = obtain(items, optional(row, "item") ?? "1", (id) => ({
       id,
       gold: null,
@@ -66,6 +77,13 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
     cell.push(sampleIn(row, { item: item.id, condition, rep }));
   }
   if (number === 0) throw new InputError("holds no answers.");
+  const [grouping] = [...strays].find(([, { size }]) => size > 1 && size < number) ?? [];
+  if (grouping) {
+    const column = LOOK_ALIKES.item.includes(grouping) ? "item" : "condition";
+    throw new InputError(
+      `has no "${column}" column, but "${grouping}" sorts its answers into groups. Rename that to "${column}", or remove it to pool them.`,
+    );
+  }
 
   const cells = [...items.values()].flatMap(({ cells }) =>
     [...conditions.keys()].map((name) => inRepOrder(cells.get(name) ?? [])),

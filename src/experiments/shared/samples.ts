@@ -1,10 +1,12 @@
 import { memoise } from "../../base/collections.js";
+import type { ModelInfo } from "../../plan/types.js";
 import type { Attempt } from "../../sampling/format.js";
 import type { Sample } from "../evidence.js";
 
+const FOLDERS = /(?<![\w:/.~-])(?:(?:file:\/\/)?\/(?:[^\s/'"():]+\/)+|[A-Za-z]:\\+(?:[^\n\\'"():]+\\+)+)/g;
+
 /** A command's or function's error may name files on this machine, and samples get published. */
-export const withoutPaths = (text: string): string =>
-  text.replace(/(?<![\w:/.~-])(?:file:\/\/)?(?:\/|[A-Za-z]:\\)(?:[^\s/\\'"():]+[/\\])+/g, "…/");
+export const withoutPaths = (text: string): string => text.replace(FOLDERS, "…/");
 
 type Place = Pick<Sample, "item" | "condition" | "rep">;
 
@@ -42,4 +44,10 @@ export function toSample(
 }
 
 /** llama.cpp and vLLM may give the model's file as its name. */
-export const servedName = memoise(withoutPaths);
+export const servedName = memoise((name: string) => name.replace(/^(?:[/~]|[A-Za-z]:\\).*[/\\]/, ""));
+
+export const publicModel = (model: ModelInfo): ModelInfo => ({
+  ...model,
+  name: servedName(model.name),
+  pin: model.pin && servedName(model.pin),
+});

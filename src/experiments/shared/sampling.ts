@@ -33,21 +33,22 @@ export function approvePlan(session: Session, surveys: readonly Survey[]): void 
 
 /** Logs the run, and returns its id. Offline nothing is written, and there is none. */
 export function beginRun(
-  { log, rules }: Session,
+  session: Session,
   run: Plan["run"],
   { replay }: Context,
   itemRows?: Plan["itemRows"],
 ): string | undefined {
+  const { log, rules } = session;
   if (!rules.offline) {
     if (itemRows) log.remember("items", itemRows);
-    return recordRun(log, run);
+    return session.holds(recordRun(log, run));
   }
   if (log.contents.consulted) {
     // An export holds this run, dated as its twin in the log, and none of the drafts around it.
     const runs = runsOf(log, run.experiment);
     const twin = replay ?? runs.find(({ conditions }) => hash(conditions) === hash(run.conditions)) ?? runs[0];
     const line = formatLine("run", { id: hash(run), at: twin?.at ?? new Date(0).toISOString(), ...run });
-    log.traceUse([...(itemRows ? [formatLine("items", itemRows)] : []), line]);
+    log.traceUse([...(itemRows ? [formatLine("items", itemRows)] : []), line, formatLine("end", { id: hash(run) })]);
   }
   return undefined;
 }
@@ -73,7 +74,9 @@ export async function drawPlan(
       await watch(plan.run.name, session, before, context, glance, () => draw(session, queue, quota));
       after = before.map((found) => (isOpen(found) ? survey(session.log, found.cell, quota, session.timeout) : found));
     }
-    const finished = !session.stop && (context.answersAnyway || !after.some(isOpen));
+    // Failed samples get one more run. After that the take ends, or a sample that always fails would keep it for ever.
+    const resumed = () => before.some(({ samples }) => samples.some(Boolean));
+    const finished = !session.stop && (context.answersAnyway || !after.some(isOpen) || resumed());
     if (run && plan.run.options.now && finished) endRun(session, run);
   } catch (error) {
     session.haltOnLogError(error);

@@ -1,4 +1,5 @@
 import { mean } from "d3-array";
+import { countIf } from "../../base/collections.js";
 import { count, quote, whole } from "../../base/text.js";
 import { figure, percent, significance, withInterval } from "../../report/figures.js";
 import { type Comparison, couldStillDiffer, holm } from "../../stats/index.js";
@@ -10,7 +11,7 @@ import type { Cell } from "./cells.js";
 export const LEVEL = 0.05;
 
 /** More conditions than this get rows in the tables, but no sentences of their own. */
-const SPOKEN = 6;
+const SPOKEN = 4;
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -24,8 +25,13 @@ export function spoken<R extends { condition: string }>(
   { conditions }: Pick<Evidence, "conditions">,
   rows: readonly R[],
 ): R[] {
-  const perturbed = new Set(conditions.filter(({ perturbation }) => perturbation).map(({ name }) => name));
-  return rows.filter(({ condition }) => !perturbed.has(condition)).slice(0, SPOKEN);
+  const named = conditions.filter(({ perturbation }) => !perturbation).slice(0, SPOKEN);
+  return rows.filter(({ condition }) => named.some(({ name }) => name === condition));
+}
+
+export function unspokenNote({ conditions }: Pick<Evidence, "conditions">): string[] {
+  const more = countIf(conditions, ({ perturbation }) => !perturbation) - SPOKEN;
+  return more > 0 ? [`The tables have ${count(more, "more condition")}.`] : [];
 }
 
 /** One finding for each condition, from the sentences that have something to say about it. */
@@ -77,7 +83,7 @@ export function corrected(tests: readonly Comparison[], untested = 0): Compariso
 export const isClear = ({ p }: Pick<Comparison, "p">): boolean => p !== null && p <= LEVEL;
 
 /** A test's effect with its interval, p and n. */
-export function evidenceOf({ effect, p, items }: Comparison, format = figure): string {
+export function effectText({ effect, p, items }: Comparison, format = figure): string {
   const notes = [...(p === null ? [] : [significance(p)]), count(items, "item")];
   return effect ? withInterval(effect, format, ...notes) : `not defined (${notes.join("; ")})`;
 }

@@ -24,7 +24,7 @@ const sameSample = (a: Sample, b: Sample | undefined) =>
   a.text === b.text;
 
 export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyser): Analysis {
-  const { tried, sources, confirming } = evidence.versions!;
+  const { tried, sources, edited, confirming } = evidence.versions!;
   const { conditions } = evidence;
   const place = new Map(conditions.map(({ name }, i) => [name, i]));
   const answerOf = kind.answerOf!;
@@ -32,17 +32,21 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
   const numeric = evidence.kind === "score";
 
   /** Cells of two results hold the same samples if the log gave both the same calls. */
-  function overlap(a: Cell, b: Cell): boolean {
+  function sharesSamples(a: Cell, b: Cell): boolean {
     const [i, j] = [place.get(a.condition)!, place.get(b.condition)!];
     if (sources[i] === sources[j] || conditions[i]!.take !== conditions[j]!.take) return false;
     return a.samples.some((sample, rep) => sample.recorded_at !== null && sameSample(sample, b.samples[rep]));
   }
-  const pairing = { untested: Math.max(0, tried - conditions.length), overlap };
+  const rewritten = new Set(edited);
+  const pairing = {
+    untested: Math.max(0, tried - conditions.length),
+    excludes: (a: Cell, b: Cell) => rewritten.has(a.item) || sharesSamples(a, b),
+  };
   const own = kind.analyse(evidence, cells, pairing);
   const paired = cellsAgainstBaseline(evidence, cells, pairing);
-  const shared = cellsAgainstBaseline(evidence, cells).reduce(
-    (sum, [, pairs], i) => sum + pairs.length - paired[i]![1].length,
-    0,
+  const shared = countIf(
+    cellsAgainstBaseline(evidence, cells).flatMap(([, pairs]) => pairs),
+    ([a, b]) => sharesSamples(a, b),
   );
   const changes = itemChanges(paired, numeric, answersOf);
   const moved = changes.filter((change) => change.moved);
@@ -74,7 +78,7 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
     }),
   );
 
-  const winner = steadiest(own.tables.conditions!, own.tables.comparisons!, own.warnings);
+  const winner = steadiest(own.tables.conditions!, own.tables.comparisons!);
   return {
     ...own,
     findings: [
@@ -89,6 +93,11 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
     ],
     warnings: [
       ...own.warnings,
+      ...(edited.length > 0
+        ? [
+            `The text of ${count(edited.length, "item")} differs between versions (${list(edited)}), so no test uses them. Items with no \`id\` are paired by row number.`,
+          ]
+        : []),
       ...(shared > 0
         ? [`${count(shared, "cell")} reused the baseline's very samples, and took no part in any test.`]
         : []),
@@ -120,20 +129,14 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
 }
 
 /** The version that beats the baseline by most, unless it does so by no longer telling items apart. */
-function steadiest(
-  conditions: Row[],
-  comparisons: Row[],
-  warnings: string[],
-): { name: string; clear: boolean } | undefined {
+function steadiest(conditions: Row[], comparisons: Row[]): { name: string; clear: boolean } | undefined {
   const steadiness = (row: Row) =>
     (row.score_sd === undefined
       ? (row.agreement ?? row.overlap)
       : row.score_sd === null
         ? null
         : -(row.score_sd as number)) as number | null;
-  const usable = conditions.filter(
-    (row) => steadiness(row) !== null && !warnings.some((warning) => warning.startsWith(quote(String(row.condition)))),
-  );
+  const usable = conditions.filter((row) => steadiness(row) !== null && !row.collapsed);
   const best = greatest(usable, (row) => steadiness(row)!);
   const test = comparisons.find(({ condition }) => condition === best?.condition);
   const p = (test?.spread_p ?? test?.agreement_p ?? null) as number | null;

@@ -1,6 +1,6 @@
 import { greatest, least } from "d3-array";
 import { isPresent } from "../../base/collections.js";
-import { load } from "../../base/package.js";
+import { requireModule } from "../../base/package.js";
 import { transcript } from "../../models/command.js";
 import { bandOf, rubricText } from "../../plan/rubric.js";
 import type { Band } from "../../plan/types.js";
@@ -87,7 +87,7 @@ const asText = ({ model, params, messages = [], rubric = null }: ConditionFacts)
 
 /** What was edited between two versions, line by line. */
 export function promptDiff(before: ConditionFacts, after: ConditionFacts): Excerpt {
-  const { diffLines } = load("diff") as typeof import("diff");
+  const { diffLines } = requireModule("diff") as typeof import("diff");
   const changes = diffLines(asText(before), asText(after));
   const lines = changes.flatMap(({ added, removed, value }) =>
     value

@@ -53,16 +53,17 @@ export function neededSentence({ row, rows, convergence }: Summary): string | un
     const { borderline, votes_needed: votes, votes_needed_lo: lo, votes_needed_hi: hi } = rows[0]!;
     if (borderline || votes === null)
       return "the item is borderline: the lead could be chance, so no number of votes is sure to settle it.";
-    return `a majority is right about the commonest label 95% of the time with ${count(votes, "vote")} at the observed shares; allowing for their uncertainty, ${whole(lo ?? 1)} to ${hi === null ? `over ${whole(MOST_VOTES)}` : whole(hi)}.`;
+    return `a majority elects the commonest label 95% of the time with ${count(votes, "vote")} at the observed shares; allowing for their uncertainty, ${whole(lo ?? 1)} to ${hi === null ? `over ${whole(MOST_VOTES)}` : whole(hi)}.`;
   }
   const reached = convergence.find(({ p_majority }) => (p_majority as number) >= 0.95);
   const point = reached ?? convergence.at(-1)!;
   const chance = withInterval(estimateIn(point, "p_majority")!, percent);
-  const lead = reached ? `it takes ${count(point.k as number, "vote")} to` : `even ${count(point.k as number, "vote")}`;
+  const votes = point.k === 1 ? "one vote elects" : `${point.k} votes elect`;
+  const lead = reached ? `at the observed shares, ${votes}` : `even ${votes}`;
   const borderline = row.borderline_items
     ? ` ${whole(row.borderline_items)} of ${count(row.items, "item")} ${row.borderline_items > 1 ? "are" : "is"} borderline: the lead could be chance.`
     : "";
-  return `${lead} elect an item's commonest label ${reached ? "" : "only "}${chance} of the time, on average.${borderline}`;
+  return `${lead} an item's commonest label ${reached ? "" : "only "}${chance} of the time, on average.${borderline}`;
 }
 
 export function groupSentence({ row, rows, cells }: Summary, { groupSize }: VotesSettings): string | undefined {

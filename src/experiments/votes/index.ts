@@ -9,7 +9,7 @@ import type { Attempt } from "../../sampling/format.js";
 import { pairAgreement, tally, votesToDraw } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import { type Design, prepareExperiment } from "../shared/prepare.js";
-import { type Reader, rereadWith, withOwnReader } from "../shared/reading.js";
+import { answerIn, type Reader, rereadWith, withOwnReader } from "../shared/reading.js";
 import { analyse } from "./analyse.js";
 import type { VotesSettings } from "./tables.js";
 
@@ -56,7 +56,9 @@ export function voteCounter(reader: Reader): (samples: readonly (Attempt | undef
   });
   return (samples) => [
     ...tally(
-      samples.map((sample) => (sample?.outcome === "answered" ? voteIn(sample.text) : null)).filter(isPresent),
+      samples
+        .map((sample) => (sample?.outcome === "answered" ? voteIn(answerIn(sample.text, sample.tool_calls)) : null))
+        .filter(isPresent),
     ).values(),
   ];
 }
