@@ -10,7 +10,8 @@ const shared = { bundle: true, outdir: "dist", logLevel: "warning" };
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+    // The repository's own scripts and tests share the Jupyter set-up, as `tools`.
+    entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", tools: "src/notebook/jupyter.ts" },
     platform: "node",
     format: "esm",
     splitting: true,

@@ -18,7 +18,7 @@ schema:
   properties:
     invoice_number: { type: string }
     vendor: { type: string }
-    due_date: { type: string, pattern: '^\d{4}-\d{2}-\d{2}$' }
+    due_date: { type: string, pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}$" }
     currency: { type: string }
     total: { type: number }
   required: [invoice_number, vendor, due_date, currency, total]

@@ -42,6 +42,8 @@ export function leanFetch(dispatcher: Dispatcher, streamed: boolean): typeof fet
       headers: init.headers as Headers,
       body: init.body as string,
       signal: init.signal,
+      // llama.cpp hangs up after a stream without saying so, and the next call on that connection would fail.
+      reset: streamed,
     });
     const headers = {
       get: (name: string) => received[name]?.toString() ?? null,

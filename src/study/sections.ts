@@ -49,22 +49,21 @@ function table(given: readonly object[], columns = [...new Set(given.flatMap(Obj
 
 /** The spec with each DataFrame turned into rows, and only the columns that the spec mentions: the rest may be private. */
 function inlined(spec: Spec): unknown {
-  const mentioned = JSON.stringify(spec, (_, value) => (isFrame(value) ? undefined : value));
-  const rowsOf = (frame: DataFrame) =>
-    frameRows(frame).map((row) =>
-      Object.fromEntries(
-        Object.entries(row).filter(([column]) => mentioned.includes(JSON.stringify(column).slice(1, -1))),
-      ),
-    );
-  const visit = (value: unknown, key?: string): unknown => {
-    if (isFrame(value)) return key === "data" ? { values: rowsOf(value) } : rowsOf(value);
-    if (Array.isArray(value))
-      return key === "data" ? { values: value } : key === "values" ? value : value.map((child) => visit(child));
-    return isRecord(value)
-      ? Object.fromEntries(Object.entries(value).map(([name, child]) => [name, visit(child, name)]))
-      : value;
-  };
-  return visit(spec);
+  const mentioned = JSON.stringify(withFrames(spec, () => []));
+  const isMentioned = ([column]: [string, unknown]) => mentioned.includes(JSON.stringify(column).slice(1, -1));
+  return withFrames(spec, (frame) =>
+    frameRows(frame).map((row) => Object.fromEntries(Object.entries(row).filter(isMentioned))),
+  );
+}
+
+function withFrames(value: unknown, rowsOf: (frame: DataFrame) => object[], key?: string): unknown {
+  const plain = isFrame(value) ? rowsOf(value) : value;
+  if (Array.isArray(plain)) {
+    if (key === "data") return { values: plain };
+    return key === "values" ? plain : plain.map((child) => withFrames(child, rowsOf));
+  }
+  if (!isRecord(plain)) return plain;
+  return Object.fromEntries(Object.entries(plain).map(([name, child]) => [name, withFrames(child, rowsOf, name)]));
 }
 
 export function toBlock(material: Material): Block {

@@ -77,6 +77,15 @@ test("an interrupted level is run again whole, in new wording, and a finished on
   expect(new Set(server.calls.map(({ prompt }) => prompt)).size).toBe(12);
 });
 
+test("a server that hangs up after each stream costs no request", async () => {
+  const used = new Set();
+  const server = await serve((call) => {
+    const { socket } = call.response;
+    return used.has(socket) ? void socket.destroy() : used.add(socket) && right(call);
+  });
+  expect((await sweep(server)).tables.levels.map(({ pass_rate }) => pass_rate)).toEqual([1, 1]);
+});
+
 test("the user's own items get a warning about the prefix cache", async () => {
   const items = ["a", "b"].map((word) => ({ noise: word, word, gold: word }));
   const result = await sweep(await serve(right), { items, generator: undefined, runs: undefined });

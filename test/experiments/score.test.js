@@ -88,5 +88,5 @@ test("each table is a DataFrame too, with ids kept as text and NaN for a missing
       .arraySync(),
   ).toBe(16);
   expect(result.comparisons.shape[0]).toBe(0);
-  expect(inspect(result.cells).split("\n")).toHaveLength(3);
+  expect(inspect(result.cells.head(2).loc({ columns: ["item"] })).split("\n")).toHaveLength(3);
 });

@@ -80,20 +80,27 @@ export function catalogueYaml({ samples }: Evidence): string {
     const proposed = findJsonObjects(stripThinking(text ?? "")).flatMap((found) =>
       isRecord(found) && Array.isArray(found.issues) ? found.issues : found,
     );
-    const issues = new Map(
-      proposed.filter(isRecord).flatMap(({ id, description, keywords }) => {
-        if (typeof description !== "string") return [];
-        const name = fold(clip(String(id ?? description), 40)).replaceAll("_", "-");
-        const words = (Array.isArray(keywords) ? keywords : []).map(String).filter((word) => word.trim());
-        const patterns = (words.length > 0 ? words : [description]).map(escapePattern);
-        return [[name, { id: name, description, patterns, items: [item] }] as const];
-      }),
-    );
-    if (issues.size === 0)
+    const ids = new Set<string>();
+    const issues = proposed.filter(isRecord).flatMap(({ id, description, keywords }, i) => {
+      if (typeof description !== "string") return [];
+      const words = (Array.isArray(keywords) ? keywords : []).map(String).filter((word) => word.trim());
+      // A small model numbers its issues, or copies the example's dots.
+      const named = typeof id === "string" && /^\p{L}[\p{L}\s_-]*$/u.test(id) ? id : (words[0] ?? description);
+      const name = fold(clip(named, 40)).replaceAll("_", "-");
+      const unique = ids.has(name) ? `${name}-${i + 1}` : name;
+      ids.add(unique);
+      return {
+        id: unique,
+        description,
+        patterns: (words.length > 0 ? words : [description]).map(escapePattern),
+        items: [item],
+      };
+    });
+    if (issues.length === 0)
       unread.push(
         `# No catalogue could be read for ${JSON.stringify(item)}. Try structured: true, or a stronger model.\n`,
       );
-    return [...issues.values()];
+    return issues;
   });
   const yaml = (requireModule("yaml") as typeof import("yaml")).stringify(catalogue);
   return `# Proposed by a model. Merge what is the same, and check each pattern against the passages that it matches.\n${unread.join("")}${yaml}`;

@@ -1,0 +1,98 @@
+// Benchmarks that make calls.
+import { readFileSync, statSync } from "node:fs";
+import { max, min } from "d3-array";
+import {
+  CLI,
+  inFolder,
+  makeItems,
+  megabytes,
+  ROOT,
+  race,
+  row,
+  scoreOptions,
+  seconds,
+  study,
+  timed,
+} from "./support.js";
+
+const CONCURRENCY = 32;
+
+async function sideBySide({ url, promptfoo }, count, runs, rounds) {
+  const items = makeItems(count);
+  const options = scoreOptions(url(0), runs, CONCURRENCY);
+  const files = {
+    "items.json": items,
+    "study.yaml": study(options),
+    "library.mjs": `import { report, scoreRuns } from "llm-retest"; await report({ sections: [await scoreRuns(${JSON.stringify(options)})] });`,
+    "promptfooconfig.json": {
+      prompts: ["{{text}}"],
+      providers: [{ id: "openai:chat:bench", config: { apiBaseUrl: url(0), apiKey: "none" } }],
+      tests: items.map(({ text }) => ({ vars: { text } })),
+    },
+  };
+  const whole = (args, page, env) => () =>
+    inFolder(files, () => ({ ...timed(args, env), html: page && statSync(page).size / 2 ** 20 }));
+  const theirs = [
+    promptfoo,
+    "eval",
+    "-c",
+    "promptfooconfig.json",
+    "--repeat",
+    runs,
+    "-j",
+    CONCURRENCY,
+    "--no-cache",
+    "--no-table",
+    "--no-progress-bar",
+    "-o",
+    "out.html",
+  ];
+  const results = await race(rounds, {
+    "command line": whole([CLI, "run", "study.yaml"], "study.html"),
+    library: whole(["library.mjs"], "report.html"),
+    "bare SDK loop": whole([`${ROOT}/bench/bare-loop.js`, url(0), "items.json", runs, CONCURRENCY]),
+    ...(promptfoo && {
+      promptfoo: whole(theirs, "out.html", {
+        PROMPTFOO_CONFIG_DIR: "promptfoo",
+        PROMPTFOO_DISABLE_TELEMETRY: "1",
+        PROMPTFOO_DISABLE_UPDATE: "1",
+      }),
+    }),
+  });
+  console.log(`${count * runs} calls to a finished report (median of ${rounds})`);
+  for (const [name, { s, mb, html }] of Object.entries(results)) {
+    row(
+      name,
+      seconds(s),
+      `${(s / results["command line"].s).toFixed(2)}×`,
+      megabytes(mb),
+      html && `HTML ${megabytes(html)}`,
+    );
+  }
+}
+
+export const many = (setting) => sideBySide(setting, 500, 20, 3);
+export const few = (setting) => sideBySide(setting, 1, 10, 5);
+
+export async function slow({ url }) {
+  const files = { "items.json": makeItems(50), "study.yaml": study(scoreOptions(url(200), 20, 64)) };
+  const { sampling } = await race(3, {
+    sampling: () =>
+      inFolder(files, () => {
+        timed([CLI, "run", "study.yaml"]);
+        const attempts = readFileSync("calls.jsonl", "utf8")
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line))
+          .filter(({ type }) => type === "attempt");
+        return {
+          s:
+            (max(attempts, ({ at, latency_ms }) => Date.parse(at) + latency_ms) -
+              min(attempts, ({ at }) => Date.parse(at))) /
+            1000,
+        };
+      }),
+  });
+  console.log("1000 calls at 200 ms, concurrency 64 (median of 3)");
+  row("first call to last answer", seconds(sampling.s), `${(sampling.s / 3.2).toFixed(3)}× the ideal`);
+}
