@@ -10,6 +10,7 @@ import { readNotebook } from "../notebook/ipynb.js";
 import { executeNotebook, runJupyter, setUpJupyter } from "../notebook/jupyter.js";
 import { literal } from "../plan/template.js";
 import type { Row } from "../report/types.js";
+import { forgetLogs } from "../sampling/log.js";
 import { exportFolder } from "../study/export.js";
 import { initProject } from "../study/project.js";
 import { checkOut, publish } from "../study/publish.js";
@@ -43,10 +44,12 @@ export async function run(study: string, flags: StudyOverrides & Outputs): Promi
   if (flags.json && flags.json !== "-" && (!/\.json$/i.test(flags.json) || resolve(flags.json) === resolve(study))) {
     throw new InputError("--json must name a .json file of its own, or - for standard output.");
   }
-  return deliver(
-    await runStudy(study, flags, { progress: cliProgress(), onResult: (result) => printResult(result, outputs) }),
-    outputs,
-  );
+  const done = await runStudy(study, flags, {
+    progress: cliProgress(),
+    onResult: (result) => printResult(result, outputs),
+  });
+  forgetLogs();
+  return deliver(done, outputs);
 }
 
 export async function report(

@@ -14,6 +14,8 @@ export const chatBody = ({ model, messages, params }: Request) => ({ model, mess
 /** An OpenAI-compatible server, through the SDK. */
 export async function serverBackend(server: Server, streamed: boolean): Promise<Backend> {
   const client = await createClient(server, { fetch: leanFetch(dispatcherFor(server.url), streamed) });
+  // Node loads its web classes on first use, which would otherwise count in the first calls' latency.
+  new Headers();
   let capRefused = false;
 
   async function send(body: ChatBody, signal: AbortSignal): Promise<Exchange> {

@@ -1,5 +1,6 @@
-import { Gunzip, gzipSync } from "fflate";
+import { Gunzip, Gzip } from "fflate";
 import { InputError } from "../base/errors.js";
+import { randomId } from "../base/hash.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import type { Columns } from "./columns.js";
 import { Html } from "./html.js";
@@ -13,13 +14,33 @@ export interface Payload {
   specs?: Spec[];
 }
 
+const SLICE = 16_384;
 const OPEN = '<script type="application/gzip" data-llm-retest="1">';
 const ELEMENT = /<script type="application\/gzip" data-llm-retest="(\d+)">([^<]*)/g;
 
 /** Compressed in JavaScript, since zlib's output differs between Node versions. */
 export function payloadHtml(payload: Payload): Html {
-  const bytes = gzipSync(Buffer.from(JSON.stringify(payload)), { mtime: 0, level: 4 });
-  return new Html(`${OPEN}${Buffer.from(bytes).toString("base64")}</script>`);
+  const chunks: Uint8Array[] = [];
+  const stream = new Gzip({ mtime: 0, level: 3 }, (chunk) => chunks.push(chunk));
+  for (const piece of jsonPieces(payload)) stream.push(Buffer.from(piece));
+  stream.push(new Uint8Array(), true);
+  return new Html(`${OPEN}${Buffer.concat(chunks).toString("base64")}</script>`);
+}
+
+/** `value` as JSON, with its long lists a slice at a time: the whole text of a million samples would take 150 MB. */
+function* jsonPieces(value: unknown): Generator<string> {
+  const lists: unknown[][] = [];
+  const gap = randomId();
+  const setAside = (_: string, child: unknown) =>
+    Array.isArray(child) && child.length > SLICE && lists.push(child) ? gap : child;
+  for (const [i, text] of JSON.stringify(value, setAside).split(`"${gap}"`).entries()) {
+    yield text;
+    const list = lists[i] ?? [];
+    for (let at = 0; at < list.length; at += SLICE) {
+      const slice = JSON.stringify(list.slice(at, at + SLICE)).slice(1, -1);
+      yield `${at === 0 ? "[" : ","}${slice}${at + SLICE >= list.length ? "]" : ""}`;
+    }
+  }
 }
 
 /** The payloads in a page or a notebook's output. */

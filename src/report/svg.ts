@@ -23,11 +23,6 @@ async function loadVega() {
   return { vega, compile, expressionInterpreter, resetIds: internals.resetSVGDefIds };
 }
 
-/** Starts loading the chart engine, for a caller that will soon need it and is about to wait for something else. */
-export function preloadCharts(): void {
-  engine ??= loadVega();
-}
-
 /** An estimate that is the same on every machine, and errs wide. Vega's own takes no account of CJK. */
 function textWidth({ fontSize = 11 }: { fontSize?: number }, text: unknown): number {
   let ems = 0;
@@ -59,8 +54,8 @@ export async function drawSvg(spec: Spec): Promise<string> {
   const known = drawn.get(key);
   if (known) return known;
 
-  preloadCharts();
-  const { vega, compile, expressionInterpreter, resetIds } = await engine!;
+  engine ??= loadVega();
+  const { vega, compile, expressionInterpreter, resetIds } = await engine;
   const problems: string[] = [];
   const refuse = async (): Promise<never> => {
     problems.push("it points to a URL. Give its data inline, or as a DataFrame");

@@ -1,11 +1,24 @@
 import { memoise, obtain } from "../base/collections.js";
 import type { Attempt, Line, LineTypes, SampleKey } from "./format.js";
 
-/** Attempts by `rep`, earliest first. */
-type Series = Attempt[][];
+/** By `rep`, its one attempt or its several, earliest first. A million lists of one would take 50 MB. */
+type Series = (Attempt | Attempt[])[];
+
+const listed = (entry: Series[number] | undefined): Attempt[] => (Array.isArray(entry) ? entry : entry ? [entry] : []);
 
 /** Short ids such as Ollama's three digits repeat by chance, so only a long one shows a replayed answer. */
 const LONG_ID = 20;
+
+const RARE_FIELDS = [
+  "tool_calls",
+  "provider",
+  "gateway_retries",
+  "cached_tokens",
+  "ttft_ms",
+  "error",
+  "timeout_s",
+  "batch",
+] as const;
 
 const seriesName = ({ take, concurrency, ordinal }: SampleKey) =>
   concurrency || ordinal ? `${concurrency ?? 0}/${ordinal ?? 0}/${take}` : `//${take}`;
@@ -39,21 +52,36 @@ export class LogContents {
       seriesName(line),
       () => [],
     );
-    const attempts = series[line.rep];
-    if (attempts?.some(({ id }) => id === line.id)) return;
+    const attempts = listed(series[line.rep]);
+    if (attempts.some(({ id }) => id === line.id)) return;
     this.size++;
-    // A million attempts share a few of these.
-    line.request = this.intern(line.request)!;
-    line.take = this.intern(line.take)!;
-    if (line.model) line.model = this.intern(line.model);
-    if (line.fingerprint) line.fingerprint = this.intern(line.fingerprint);
-    series[line.rep] = attempts ? [...attempts, line].sort(byTime) : [line];
+    const attempt = this.compact(line);
+    series[line.rep] = attempts.length > 0 ? [...attempts, attempt].sort(byTime) : attempt;
     if (line.response_id && line.outcome !== "error") this.responseIds.get(line.request)?.add(line.response_id);
+  }
+
+  /** What is ever read back of an attempt, in as little memory as a million of them allow. */
+  private compact(line: Attempt): Attempt {
+    const { id, at, outcome, text, latency_ms, response_id, input_tokens, output_tokens } = line;
+    const attempt: Attempt = {
+      id,
+      at,
+      outcome,
+      text,
+      latency_ms,
+      response_id,
+      input_tokens,
+      output_tokens,
+      model: this.intern(line.model),
+      fingerprint: this.intern(line.fingerprint),
+    };
+    for (const key of RARE_FIELDS) if (line[key] !== undefined) Object.assign(attempt, { [key]: line[key] });
+    return attempt;
   }
 
   /** Every attempt at a sample, earliest first. */
   attempts(key: SampleKey): readonly Attempt[] {
-    const attempts = this.samples.get(key.request)?.get(seriesName(key))?.[key.rep] ?? [];
+    const attempts = listed(this.samples.get(key.request)?.get(seriesName(key))?.[key.rep]);
     if (this.consulted) for (const { id } of attempts) this.consulted.add(id).add(key.request);
     return attempts;
   }

@@ -21,6 +21,9 @@ export function openLog(file: string | undefined): CallLog {
   return log;
 }
 
+/** Frees the memory of the logs read so far, for a process that is done with them. */
+export const forgetLogs = (): void => opened.clear();
+
 /** An append-only file of JSON Lines, which other processes may append to as well. */
 export class CallLog {
   contents = new LogContents();

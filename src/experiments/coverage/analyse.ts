@@ -28,6 +28,7 @@ import {
   discoveryRows,
   type IssueRow,
   issueRows,
+  passageText,
   type Sighting,
   sightings,
 } from "./tables.js";
@@ -55,13 +56,14 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
   );
   const compared = others.map(([condition], i) => ({ condition, test: tests[i]! }));
 
-  const placeOf = (index: number) => ({
-    item: samples[index]!.item,
-    condition: samples[index]!.condition,
-    rep: samples[index]!.rep,
+  const matches = settings.matches.map(([index, issue, passage]) => {
+    const { item, condition, rep } = samples[index]!;
+    return { item, condition, rep, issue, passage: passageText(samples[index]!, passage) };
   });
-  const matches = settings.matches.map(([index, issue, passage]) => ({ ...placeOf(index), issue, passage }));
-  const unmatched = settings.unmatched.map(([index, passage]) => ({ ...placeOf(index), passage }));
+  const unmatched = settings.unmatched.map(([index, passage]) => {
+    const { item, condition, rep } = samples[index]!;
+    return { item, condition, rep, passage: passageText(samples[index]!, passage) };
+  });
 
   const findings = [
     ...spoken(evidence, conditions).flatMap((row) =>

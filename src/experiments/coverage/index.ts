@@ -25,7 +25,7 @@ import {
   passageFinder,
   type Verdict,
 } from "./match.js";
-import type { CoverageSettings } from "./tables.js";
+import { type CoverageSettings, passageIn } from "./tables.js";
 
 const options = sharedOptions.omit({ read: true }).extend({
   issues: z
@@ -167,10 +167,11 @@ async function findIssues(
   context: Context,
 ) {
   const { samples, settings } = evidence;
-  const readable = samples.flatMap((sample, index) =>
-    sample.status === "ok" ? { index, item: sample.item, text: sample.text! } : [],
+  const passagesOf = passageFinder();
+  const readable = samples.flatMap(({ status, item, text }, index) =>
+    status === "ok" ? { index, item, text: text!, passages: passagesOf(text!) } : [],
   );
-  const questions = readable.flatMap((answer) => catalogue.get(answer.item)!.map((issue) => ({ ...answer, issue })));
+  const questions = readable.flatMap((answer) => catalogue.get(answer.item)!.map((issue) => ({ answer, issue })));
 
   let verdicts: Verdict[] = [];
   if (match === "patterns") verdicts = matchPatterns(questions);
@@ -182,21 +183,20 @@ async function findIssues(
     tools.count(judged.calls);
   }
 
-  const passagesOf = passageFinder();
   let next = 0;
   for (const sample of samples)
     sample.chars = sample.status === "ok" ? stripThinking(sample.text!).trim().length : null;
-  for (const { index, item, text } of readable) {
+  for (const { index, item, text, passages } of readable) {
     const found = catalogue.get(item)!.map(({ id }) => ({ id, verdict: verdicts[next++] ?? null }));
     for (const { id, verdict } of found) {
       if (verdict === null) settings.undecided.push([index, id]);
-      else if (verdict.length > 0) settings.matches.push([index, id, verdict[0]!]);
+      else if (verdict.length > 0) settings.matches.push([index, id, passageIn(text, verdict[0]!)]);
     }
     samples[index]!.value = found.flatMap(({ id, verdict }) => (verdict?.length ? id : [])).join(", ") || "(none)";
     const shown = found.flatMap(({ verdict }) => verdict ?? []);
-    for (const passage of passagesOf(text)) {
+    for (const passage of passages) {
       if (!shown.some((quoted) => passage.includes(quoted) || quoted.includes(passage)))
-        settings.unmatched.push([index, passage]);
+        settings.unmatched.push([index, passageIn(text, passage)]);
     }
   }
 }

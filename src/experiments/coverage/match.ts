@@ -42,8 +42,7 @@ Which passage raises the following issue?
 Reply with the number of that passage, or with 0 if none does. Reply with the number only.`;
 
 export interface Question {
-  item: string;
-  text: string;
+  answer: { item: string; text: string; passages: string[] };
   issue: Issue;
 }
 
@@ -54,9 +53,8 @@ export type Verdict = string[] | null;
 export const passageFinder = () => memoise((text: string) => passages(stripThinking(text)));
 
 export function matchPatterns(questions: readonly Question[]): Verdict[] {
-  const passagesOf = passageFinder();
-  return questions.map(({ text, issue }) =>
-    passagesOf(text).filter((passage) => issue.patterns.some((pattern) => pattern.test(passage))),
+  return questions.map(({ answer, issue }) =>
+    answer.passages.filter((passage) => issue.patterns.some((pattern) => pattern.test(passage))),
   );
 }
 
@@ -66,17 +64,19 @@ export async function matchFunction(
   match: MatchFunction,
   { session }: Tools,
 ): Promise<Verdict[]> {
-  const passagesOf = passageFinder();
   const verdicts: Verdict[] = [];
   try {
-    for (const { item, text, issue } of questions) {
+    for (const {
+      answer: { item, text, passages },
+      issue,
+    } of questions) {
       if (session.stop?.reason === "interrupt") break;
       const ask = (about: string) => match(about, { id: issue.id, description: issue.description }, item);
       const answer = stripThinking(text).trim();
       const found = await ask(answer);
       const shown = found === true ? [] : found ? [String(found)] : undefined;
       if (shown?.length === 0) {
-        for (const passage of passagesOf(text)) if (passage === answer || (await ask(passage))) shown.push(passage);
+        for (const passage of passages) if (passage === answer || (await ask(passage))) shown.push(passage);
       }
       verdicts.push(shown ? (shown.length > 0 ? shown : [answer]) : []);
     }
@@ -92,11 +92,8 @@ export async function matchJudge(
   tools: Tools,
   context: Context,
 ): Promise<{ verdicts: Verdict[]; judge: Condition; calls: Awaited<ReturnType<typeof askHelper>>["calls"] }> {
-  const passagesOf = passageFinder();
-  const rows = questions.map(({ text, issue }) => ({
-    passages: passagesOf(text)
-      .map((passage, i) => `${i + 1}. ${passage}`)
-      .join("\n"),
+  const rows = questions.map(({ answer, issue }) => ({
+    passages: answer.passages.map((passage, i) => `${i + 1}. ${passage}`).join("\n"),
     issue: issue.description,
   }));
   function choices(samples: readonly (Attempt | undefined)[], most = Number.MAX_SAFE_INTEGER): number[] {
@@ -115,7 +112,7 @@ export async function matchJudge(
     context,
   );
   const verdicts = answers.map((samples, i): Verdict => {
-    const listed = passagesOf(questions[i]!.text);
+    const listed = questions[i]!.answer.passages;
     const chosen = choices(samples, listed.length);
     const raised = majority(chosen.map(Boolean));
     return raised === null ? null : raised ? [listed[[...tally(chosen.filter(Boolean)).keys()][0]! - 1]!] : [];

@@ -5,16 +5,27 @@ import { answersToSee, krippendorffAlpha, meanJaccard, meanOverItems, rarefactio
 import type { Evidence, Sample } from "../evidence.js";
 import { type Cell, cellColumns, columns, conditionColumns } from "../shared/cells.js";
 
+/** Where it lies in the sample's text; or itself, if a function made it up; or null, if text was left out. */
+export type Passage = [start: number, length: number] | string | null;
+
+export function passageIn(text: string, passage: string): Passage {
+  const start = text.indexOf(passage);
+  return start < 0 ? passage : [start, passage.length];
+}
+
+export const passageText = ({ text }: Sample, passage: Passage): string | null =>
+  Array.isArray(passage) ? (text?.slice(passage[0], passage[0] + passage[1]) ?? null) : passage;
+
 export interface CoverageSettings {
   method: "patterns" | "function" | "judge";
   judge?: { model: ModelInfo; params: Params; votes: number };
   issues: { id: string; description: string; patterns: string[] }[];
   /** For each item, its issues' places in `issues`. */
   itemIssues: number[][];
-  /** A sample is named by its place in the evidence. A passage is null where text was left out. */
-  matches: [sample: number, issue: string, passage: string | null][];
+  /** A sample is named by its place in the evidence. */
+  matches: [sample: number, issue: string, passage: Passage][];
   undecided: [sample: number, issue: string][];
-  unmatched: [sample: number, passage: string | null][];
+  unmatched: [sample: number, passage: Passage][];
 }
 
 /** A cell with, for each of its issues, whether each readable answer raised it: null where that is undecided. */

@@ -6,7 +6,7 @@ import type { Sample } from "../evidence.js";
 import type { Level } from "./driver.js";
 
 /**
- * Adds the columns that only the driver can know: when the answer began, how long the prompt was, and how much of its
+ * Adds the columns that only the driver can know: when the call and its answer began, how long the prompt was, and how much of its
  * start another prompt of the sweep shares. `surveys` are the samples' own, in the same order.
  */
 export function measureSamples(samples: Sample[], surveys: readonly Survey[], levels: readonly Level[]): void {
@@ -28,7 +28,7 @@ export function measureSamples(samples: Sample[], surveys: readonly Survey[], le
     } = surveys[i]!;
     Object.assign(
       sample,
-      { concurrency: cell.condition.concurrency, ttft_ms: attempt!.ttft_ms ?? null },
+      { recorded_at: attempt!.at, concurrency: cell.condition.concurrency, ttft_ms: attempt!.ttft_ms ?? null },
       facts.get(cell),
     );
   });

@@ -117,7 +117,12 @@ function changes(groups: Map<string, Cell[]>, before: ConditionFacts, after: Con
     those(null) && `the server gave no ${those(null)}`,
   ];
   const [earlier, later] = [seen(0, "recorded_at"), seen(1, "recorded_at")] as [string[], string[]];
-  if (earlier[0]! <= later.at(-1)! && later[0]! <= earlier.at(-1)!) {
+  if (
+    before.ownTake !== "past" &&
+    after.ownTake !== "past" &&
+    earlier[0]! <= later.at(-1)! &&
+    later[0]! <= earlier.at(-1)!
+  ) {
     const sentence =
       "no time passed: both were drawn together, so they show nothing about drift. An earlier take is found by its spelling and the experiment's `name`.";
     return { what: null, sentence };

@@ -8,6 +8,9 @@ const FOLDERS = /(?<![\w:/.~-])(?:(?:file:\/\/)?\/(?:[^\s/'"():]+\/)+|[A-Za-z]:\
 /** A command's or function's error may name files on this machine, and samples get published. */
 export const withoutPaths = (text: string): string => text.replace(FOLDERS, "…/");
 
+/** Dates to the second repeat, and so take little room in memory and in a page. */
+const toSecond = memoise((time: string) => `${time}Z`);
+
 type Place = Pick<Sample, "item" | "condition" | "rep">;
 
 /** A sample that has not been read yet: any answer has the status `ok`. */
@@ -32,7 +35,7 @@ export function toSample(
     fingerprint: attempt.fingerprint ?? null,
     provider: attempt.provider ?? null,
     prompt_hash: promptHash ?? null,
-    recorded_at: attempt.at ?? null,
+    recorded_at: attempt.at ? toSecond(attempt.at.slice(0, 19)) : null,
     latency_ms: attempt.latency_ms ?? null,
     input_tokens: attempt.input_tokens ?? null,
     output_tokens: attempt.output_tokens ?? null,
