@@ -40,7 +40,12 @@ function findHeader(text: string, wanted: ReadonlySet<string>, delimiters: strin
 export function parseCsv(text: string, file: string, wanted: readonly string[]): Map<string, string>[] {
   const delimiters = /\.tsv$/i.test(file) ? ["\t", ...DELIMITERS] : DELIMITERS;
   const { delimiter, index: top } = findHeader(text, new Set(wanted), delimiters);
-  const { data, errors } = parse(text, delimiter);
+  // People who type a table put a space after each comma, and that is no part of the text.
+  const sample = parse(text, delimiter, top + HEADER_ROWS)
+    .data.slice(top)
+    .filter((row) => row.length > 1 && filled(row) > 0);
+  const spaced = sample.length > 0 && sample.every(([, second]) => second!.startsWith(" "));
+  const { data, errors } = parse(text, spaced ? `${delimiter} ` : delimiter);
   const place = (index: number) => `${file}, row ${index + 1}`;
 
   const flaw = errors.find(({ row = 0 }) => row >= top);

@@ -79,7 +79,7 @@ export function nameIn(row: InputRow, column: string): string | undefined {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw new InputError(`the ${column} ${value} has too many digits for a JSON number. Put it in quotes.`);
   }
-  return (typeof value === "object" ? JSON.stringify(value) : String(value)).trim() || undefined;
+  return (typeof value === "object" ? JSON.stringify(value) : String(value)).trim().normalize() || undefined;
 }
 
 export function goldIn(row: InputRow): unknown {

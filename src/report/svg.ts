@@ -23,19 +23,18 @@ async function loadVega() {
   return { vega, compile, expressionInterpreter, resetIds: internals.resetSVGDefIds };
 }
 
+/** In ems, for a broad sans-serif. */
+const WIDTHS: [RegExp, number][] = [
+  [/[^ -\u10ff\u2000-\u2025]|[MWm@%]/u, 1.02],
+  [/[A-Zw<>=+#&~^]/, 0.8],
+  [/[ .,:;'ijlt]/, 0.35],
+];
+
 /** An estimate that is the same on every machine, and errs wide. Vega's own takes no account of CJK. */
 function textWidth({ fontSize = 11 }: { fontSize?: number }, text: unknown): number {
   let ems = 0;
-  for (const character of String(text ?? "")) {
-    ems +=
-      character > "\u10ff" && !/[\u2000-\u2025]/.test(character)
-        ? 1.05
-        : /[A-Z%@mw]/.test(character)
-          ? 0.78
-          : /[ .,:;'ijl]/.test(character)
-            ? 0.32
-            : 0.57;
-  }
+  for (const character of String(text ?? ""))
+    ems += WIDTHS.find(([characters]) => characters.test(character))?.[1] ?? 0.6;
   return Math.ceil(ems * fontSize);
 }
 

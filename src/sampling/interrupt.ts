@@ -9,9 +9,15 @@ function notify(signal: NodeJS.Signals): void {
   for (const watcher of watchers) watcher();
 }
 
+function listen(): void {
+  for (const signal of SIGNALS)
+    if (watchers.size > 0 && !process.listeners(signal).includes(notify)) process.on(signal, notify);
+}
+
 /** Calls `watcher` on Ctrl-C or a notebook's interrupt, which on its own stops no async work. Returns the undo. */
 export function onInterrupt(watcher: () => void): () => void {
-  if (watchers.size === 0) for (const signal of SIGNALS) process.on(signal, notify);
+  // Not yet: tslab runs the start of a cell with Node's own SIGINT watchdog, which undoes a listener added meanwhile.
+  queueMicrotask(listen);
   watchers.add(watcher);
   return () => {
     watchers.delete(watcher);

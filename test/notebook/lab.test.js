@@ -8,7 +8,7 @@ import { CLI, logLines, ROOT } from "../support/folder.js";
 import { project, writeNotebook } from "../support/project.js";
 import { serve } from "../support/server.js";
 
-const PATIENCE = { timeout: 120_000 };
+const PATIENCE = { timeout: 60_000 };
 
 /** Starts `llm-retest lab` with a home of its own and none of Jupyter's calls to the internet. Returns its address. */
 async function startLab(dir) {

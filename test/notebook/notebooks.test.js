@@ -83,7 +83,7 @@ test("tslab's own TypeScript checks and completes the options, and never meets z
   const source = `import { scoreRuns } from "llm-retest";
     scoreRuns({ scale: [0, 1] as const, read: /x/, model: { call: ({ messages }) => messages[0].content } }).then((r) => r.cells.head(1).shape[0].toFixed());
     scoreRuns({ scale: [0, 1], runs: "ten" });
-    scoreRuns({ scale: [0, 1], rusn: 1 }).then((r) => r.cells.nope());
+    scoreRuns({ scale: [0, 1], rusn: 1 }).then((r) => r.cells.shape.nope());
     scoreRuns({  });`;
   write("cell.ts", source);
   const service = ts.createLanguageService({

@@ -31,6 +31,7 @@ describe("items", () => {
     ["bom-crlf.csv", '\ufeffid,review_comment\r\n007,"Fine, ship it"\r\nno,größer; 大きい'],
     ["semicolons.csv", 'sep=;\nID; Review Comment \n007;Fine, ship it\n;\n\nno;"größer; 大きい"\n'],
     ["title.CSV", 'Comments for review, May 2027,\n,,\n,Id,Review-Comment\n,007,"Fine, ship it"\n,no,größer; 大きい\n'],
+    ["typed.csv", 'id, review comment\n007, "Fine, ship it"\nno, größer; 大きい\n'],
     ["tabs.tsv", "id\treview comment\t\n007\tFine, ship it\t\nno\tgrößer; 大きい\t\n"],
     ["utf16.txt", Buffer.from("\ufeffid\treview comment\r\n007\tFine, ship it\r\nno\tgrößer; 大きい\r\n", "utf16le")],
     [
@@ -110,6 +111,7 @@ describe("answers", () => {
 
   test.each([
     [["a", "a", "b"].map((id) => ({ id, text: "5" })), /"id" sorts its answers into groups. Rename that to "item"/],
+    [["bare", "Bare"].map((condition) => ({ condition, text: "5" })), /the conditions "bare" and "Bare"/],
     [[{ answer: "5" }], /no "text" column, only answer/],
     [
       [

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { obtain } from "../../base/collections.js";
+import { groupBy, obtain } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { readText } from "../../base/files.js";
 import { LIMITS } from "../../base/limits.js";
-import { list, whole } from "../../base/text.js";
+import { fold, list, whole } from "../../base/text.js";
 import { DEFAULT_CONDITION } from "../../plan/conditions.js";
 import type { RowSource } from "../../plan/options.js";
 import { goldIn, type InputRow, nameIn, readRows } from "../../plan/rows.js";
@@ -77,6 +77,12 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
     cell.push(sampleIn(row, { item: item.id, condition, rep }));
   }
   if (number === 0) throw new InputError("holds no answers.");
+  const spellings = groupBy(conditions.keys(), (name) => fold(name.normalize("NFKC")).replace(/\.$/, ""));
+  const alike = [...spellings.values()].find(({ length }) => length > 1);
+  if (alike)
+    throw new InputError(
+      `has the conditions "${alike[0]}" and "${alike[1]}". Spell one condition one way, or tell the two apart.`,
+    );
   const [grouping] = [...strays].find(([, { size }]) => size > 1 && size < number) ?? [];
   if (grouping) {
     const column = LOOK_ALIKES.item.includes(grouping) ? "item" : "condition";
