@@ -123,7 +123,7 @@ function recordedUnder(take: string | undefined, name: string, history: readonly
   return conditions.find((condition) => condition.name === name) ?? conditions[0];
 }
 
-export function toMessages(prompt: Asking["prompt"], system: Asking["system"]): Message[] {
+function toMessages(prompt: Asking["prompt"], system: Asking["system"]): Message[] {
   if (prompt === undefined)
     throw new InputError("is missing. Give a prompt, or `answers` recorded elsewhere.", ["prompt"]);
   const messages: Message[] = typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt;

@@ -4,7 +4,7 @@ import { hash, randomId } from "../base/hash.js";
 import type { ModelOption } from "./options.js";
 import type { Connection, Model, ModelInfo, Server } from "./types.js";
 
-export const OPENAI_URL = "https://api.openai.com/v1";
+const OPENAI_URL = "https://api.openai.com/v1";
 
 export const HOW_TO_GET_A_MODEL =
   "Set OPENAI_API_KEY for OpenAI, or set LLM_BASE_URL and LLM_MODEL (and LLM_API_KEY, if it needs one) for any " +

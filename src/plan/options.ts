@@ -74,7 +74,7 @@ export const rubricObject = z.strictObject({
     .optional(),
 });
 
-export const rubricOption = z
+const rubricOption = z
   .union([z.string().min(1), rubricObject, z.null()])
   .describe("Score bands, or a YAML, JSON or text file of them. Fills {{rubric}}.");
 
@@ -115,7 +115,7 @@ export const calling = z.strictObject({
     .describe("A hard stop that keeps what was drawn."),
 });
 
-export const limitsOption = z
+const limitsOption = z
   .record(
     z.string(),
     z

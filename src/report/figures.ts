@@ -20,7 +20,7 @@ export function percent(share: number): string {
   return `${Number((share * 100).toFixed(edge < 0.01 ? 1 : 0))}%`;
 }
 
-export const pValue = (p: number): string => (p < 0.001 ? "<0.001" : String(Number(p.toPrecision(2))));
+const pValue = (p: number): string => (p < 0.001 ? "<0.001" : String(Number(p.toPrecision(2))));
 
 export const significance = (p: number): string => (p < 0.001 ? "p < 0.001" : `p = ${pValue(p)}`);
 

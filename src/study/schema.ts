@@ -2,7 +2,7 @@ import * as z from "zod";
 import { KINDS, type KindName } from "../experiments/kinds.js";
 
 /** What belongs to one experiment alone, and so is never a default. */
-export const OWN_KEYS = ["name", "notes"];
+const OWN_KEYS = ["name", "notes"];
 
 /** Every option that some kind takes. Each is checked by the kind that inherits it. */
 const defaults = Object.values(KINDS)

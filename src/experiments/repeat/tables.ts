@@ -28,7 +28,7 @@ export type ConditionRow = ReturnType<typeof conditionRow>;
 const MOST_EDITS = 60;
 const CONTEXT = 30;
 
-export const keysAt = ({ samples }: Pick<Cell, "samples">, column: string) =>
+const keysAt = ({ samples }: Pick<Cell, "samples">, column: string) =>
   samples.map((sample) => sample[column]).filter(isPresent);
 
 export function probes(cells: Cell[]): Probe[] {

@@ -36,7 +36,7 @@ export function toFormat(option: string | RegExp): Format {
   return option === "bare" || option === "json" || option === "free" ? option : { pattern: option };
 }
 
-export const isAnswer = (status: Status): boolean => status === "ok" || status === "unparsed" || status === "empty";
+const isAnswer = (status: Status): boolean => status === "ok" || status === "unparsed" || status === "empty";
 
 /** Whether the call itself failed, so that the model is not to blame for the form of its answer. */
 export const isFailure = (status: Status): boolean => status === "error" || status === "cached" || status === "timeout";

@@ -47,7 +47,7 @@ export function toSample(
 }
 
 /** llama.cpp and vLLM may give the model's file as its name. */
-export const servedName = memoise((name: string) => name.replace(/^(?:[/~]|[A-Za-z]:\\).*[/\\]/, ""));
+const servedName = memoise((name: string) => name.replace(/^(?:[/~]|[A-Za-z]:\\).*[/\\]/, ""));
 
 export const publicModel = (model: ModelInfo): ModelInfo => ({
   ...model,
