@@ -40,12 +40,11 @@ function findHeader(text: string, wanted: ReadonlySet<string>, delimiters: strin
 export function parseCsv(text: string, file: string, wanted: readonly string[]): Map<string, string>[] {
   const delimiters = /\.tsv$/i.test(file) ? ["\t", ...DELIMITERS] : DELIMITERS;
   const { delimiter, index: top } = findHeader(text, new Set(wanted), delimiters);
-  // People who type a table put a space after each comma, and that is no part of the text.
-  const sample = parse(text, delimiter, top + HEADER_ROWS)
-    .data.slice(top)
-    .filter((row) => row.length > 1 && filled(row) > 0);
-  const spaced = sample.length > 0 && sample.every(([, second]) => second!.startsWith(" "));
-  const { data, errors } = parse(text, spaced ? `${delimiter} ` : delimiter);
+  // People who type a table put a space after each comma, and that is no part of the text, quoted or not.
+  const names = parse(text, delimiter, top + 1).data[top] ?? [];
+  const spaced = names.length > 1 && names.slice(1).every((name) => name.startsWith(" "));
+  const { data, errors } = parse(text, spaced && text.includes(`${delimiter} "`) ? `${delimiter} ` : delimiter);
+  const cell = (row: string[], column: number) => (spaced ? row[column]?.replace(/^ /, "") : row[column]) ?? "";
   const place = (index: number) => `${file}, row ${index + 1}`;
 
   const flaw = errors.find(({ row = 0 }) => row >= top);
@@ -61,7 +60,7 @@ export function parseCsv(text: string, file: string, wanted: readonly string[]):
 
   return data.flatMap((row, index) => {
     if (index <= top || filled(row) === 0) return [];
-    if (row.slice(width).some((cell) => cell.trim())) {
+    if (filled(row.slice(width)) > 0) {
       throw new InputError(
         `${place(index)} has ${count(row.length, "cell")} under ${count(width, "column")}. ` +
           `Put quotes around text that holds ${JSON.stringify(delimiter)}.`,
@@ -71,6 +70,6 @@ export function parseCsv(text: string, file: string, wanted: readonly string[]):
     if (header.some((name, column) => column >= row.length && name !== "gold" && wanted.includes(name))) {
       throw new InputError(`${place(index)} has only ${count(row.length, "cell")} under ${count(width, "column")}.`);
     }
-    return [new Map(header.flatMap((name, column) => (name ? [[name, row[column] ?? ""]] : [])))];
+    return [new Map(header.flatMap((name, column) => (name ? [[name, cell(row, column)]] : [])))];
   });
 }

@@ -32,6 +32,7 @@ describe("items", () => {
     ["semicolons.csv", 'sep=;\nID; Review Comment \n007;Fine, ship it\n;\n\nno;"größer; 大きい"\n'],
     ["title.CSV", 'Comments for review, May 2027,\n,,\n,Id,Review-Comment\n,007,"Fine, ship it"\n,no,größer; 大きい\n'],
     ["typed.csv", 'id, review comment\n007, "Fine, ship it"\nno, größer; 大きい\n'],
+    ["half-typed.csv", 'id, review comment\n007,"Fine, ship it"\nno, größer; 大きい\n'],
     ["tabs.tsv", "id\treview comment\t\n007\tFine, ship it\t\nno\tgrößer; 大きい\t\n"],
     ["utf16.txt", Buffer.from("\ufeffid\treview comment\r\n007\tFine, ship it\r\nno\tgrößer; 大きい\r\n", "utf16le")],
     [
