@@ -31,11 +31,12 @@ const WIDTHS: [RegExp, number][] = [
 ];
 
 /** An estimate that is the same on every machine, and errs wide. Vega's own takes no account of CJK. */
-function textWidth({ fontSize = 11 }: { fontSize?: number }, text: unknown): number {
+function textWidth({ fontSize = 11, limit }: { fontSize?: number; limit?: number }, text: unknown): number {
   let ems = 0;
   for (const character of String(text ?? ""))
     ems += WIDTHS.find(([characters]) => characters.test(character))?.[1] ?? 0.6;
-  return Math.ceil(ems * fontSize);
+  // Vega cuts a label at its limit, but would lay the chart out for the whole text.
+  return Math.min(Math.ceil(ems * fontSize), limit || Infinity);
 }
 
 /** Vega keys plain objects by data values, where `constructor` or `__proto__` would be taken for its own. */
