@@ -3,7 +3,7 @@ import { writeText } from "../base/files.js";
 import { VERSION } from "../base/package.js";
 import { printable } from "../base/text.js";
 import { type ProgressDisplay, progressText } from "../experiments/progress.js";
-import { backingOf, resultText } from "../experiments/result.js";
+import { backingOf, hasAnswers, resultText } from "../experiments/result.js";
 import type { Result } from "../experiments/result-types.js";
 import { liveProgress } from "../notebook/progress.js";
 import { publish } from "../study/publish.js";
@@ -41,8 +41,6 @@ export function cliProgress(): () => ProgressDisplay {
 
 /** Where words for people go: not into JSON that is being piped. */
 export const speaker = ({ json }: Outputs) => (json === "-" ? console.error : console.log);
-
-const hasAnswers = ({ tables }: Result) => tables.samples.some(({ status }) => status !== "error");
 
 export function printResult(result: Result, outputs: Outputs): void {
   // A run that got nowhere has only its cause to tell, and `deliver` tells it.

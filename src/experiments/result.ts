@@ -36,6 +36,9 @@ export function evidenceOf(result: Summary): Evidence {
   return backingOf(result).evidence;
 }
 
+/** Whether the run got anywhere: it has a sample that is not an error. */
+export const hasAnswers = ({ tables }: Summary): boolean => tables.samples.some(({ status }) => status !== "error");
+
 export function toResult(backing: Backing, preview?: Preview): Result {
   const { evidence, calls, notices, stop } = backing;
   const { findings, warnings, failures, tables, details } = analysisOf(evidence);

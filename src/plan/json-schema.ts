@@ -41,3 +41,11 @@ export function loadSchema(option: z.output<typeof schemaOption>, dir: string): 
     throw new InputError(`is not a valid JSON Schema: ${messageOf(error)}.`);
   }
 }
+
+/** The schema of an object with all these properties and no others, as strict structured output demands. */
+export const strictObject = (properties: object) => ({
+  type: "object",
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});

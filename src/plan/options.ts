@@ -30,6 +30,9 @@ export const pattern = z.union([
   z.instanceof(RegExp).meta({ tsType: "RegExp" }),
 ]);
 
+/** A pattern's flags without `g` and `y`, which would make each match start where the last one ended. */
+export const statelessFlags = ({ flags }: RegExp): string => flags.replace(/[gy]/g, "");
+
 /** A plain object, passed on untouched: `z.record` would drop a key named `__proto__`. */
 export const plainObject = z
   .custom<Record<string, unknown>>(isRecord, "must be a map of names to values")

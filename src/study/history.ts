@@ -2,6 +2,7 @@ import { distinct, isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { kindNamed } from "../experiments/kinds.js";
+import { hasAnswers } from "../experiments/result.js";
 import type { Result } from "../experiments/result-types.js";
 import { prepare } from "../experiments/run.js";
 import { logOf } from "../experiments/shared/plan.js";
@@ -42,7 +43,7 @@ export async function history(name: string, options: HistoryOptions = {}): Promi
     const items = log.contents.find("items", run.items ?? "")?.rows;
     const replay = { ...recalled(run, options), items, name: `${name} v${results.length + 1}`, offline: true };
     const result = await prepare(kind, replay, { dir, replay: run })();
-    if (result.tables.samples.some(({ status }) => status !== "error")) results.push(result);
+    if (hasAnswers(result)) results.push(result);
   }
   return results;
 }

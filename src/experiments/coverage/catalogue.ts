@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { firstDuplicate, isRecord } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import { pattern, word } from "../../plan/options.js";
+import { pattern, statelessFlags, word } from "../../plan/options.js";
 import { suggest } from "../../plan/suggest.js";
 import type { Item } from "../../plan/types.js";
 import { validate } from "../../plan/validate.js";
@@ -43,7 +43,7 @@ function toIssue(entry: Entry): Issue & { items?: string[] } {
     items,
   }: Exclude<Entry, string> = typeof entry === "string" ? { id: entry } : entry;
   const compile = (source: string | RegExp) =>
-    typeof source === "string" ? new RegExp(source, "i") : new RegExp(source, source.flags.replace(/[gy]/g, ""));
+    typeof source === "string" ? new RegExp(source, "i") : new RegExp(source, statelessFlags(source));
   return { id, description, patterns: patterns.map(compile), items };
 }
 

@@ -5,6 +5,7 @@ import { distinct, isRecord } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { requireModule } from "../../base/package.js";
 import { clip, escapePattern, fold } from "../../base/text.js";
+import { strictObject } from "../../plan/json-schema.js";
 import { asking, calling, positiveInt } from "../../plan/options.js";
 import { seededRandom, shuffled } from "../../stats/index.js";
 import type { Evidence } from "../evidence.js";
@@ -28,14 +29,11 @@ List the distinct issues that these passages raise, at most {{most}}, the common
 Reply with JSON only: {"issues": [{"id": "...", "description": "...", "keywords": ["...", "..."]}]}`;
 
 const text = { type: "string" };
-const strict = (properties: object) => ({
-  type: "object",
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-const SCHEMA = strict({
-  issues: { type: "array", items: strict({ id: text, description: text, keywords: { type: "array", items: text } }) },
+const SCHEMA = strictObject({
+  issues: {
+    type: "array",
+    items: strictObject({ id: text, description: text, keywords: { type: "array", items: text } }),
+  },
 });
 
 /** Characters of passages in one prompt: a seeded sample, small enough for a small model's context. */

@@ -2,6 +2,7 @@ import { mean } from "d3-array";
 import * as z from "zod";
 import { readScore } from "../../answers/score.js";
 import { InputError } from "../../base/errors.js";
+import { strictObject } from "../../plan/json-schema.js";
 import { sharedOptions } from "../../plan/options.js";
 import { figure } from "../../report/figures.js";
 import { sampleSd } from "../../stats/index.js";
@@ -44,7 +45,7 @@ export const score: Kind<typeof options, ScoreSettings> = {
       runs: 10,
       format: "bare",
       scale,
-      schema: { type: "object", properties, required: ["score"], additionalProperties: false },
+      schema: strictObject(properties),
       remembered: () => settings,
       settings: () => settings,
       reader: () => read,

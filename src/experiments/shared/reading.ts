@@ -3,7 +3,7 @@ import { stripThinking } from "../../answers/thinking.js";
 import { obtain } from "../../base/collections.js";
 import { messageOf } from "../../base/errors.js";
 import type { ToolCall } from "../../models/reply.js";
-import type { SharedOptions } from "../../plan/options.js";
+import { type SharedOptions, statelessFlags } from "../../plan/options.js";
 import type { Value } from "../../report/types.js";
 import type { Evidence, Sample, Status } from "../evidence.js";
 
@@ -16,9 +16,7 @@ export const freeText: Reader = (text) => (stripThinking(text).trim() ? null : u
 export function withOwnReader(read: SharedOptions["read"], convert: Reader): Reader {
   if (read === undefined) return convert;
   const expression =
-    typeof read === "function"
-      ? undefined
-      : new RegExp(read, typeof read === "string" ? "" : read.flags.replace(/[gy]/g, ""));
+    typeof read === "function" ? undefined : new RegExp(read, typeof read === "string" ? "" : statelessFlags(read));
   return (text) => {
     const answer = stripThinking(text).trim();
     const match = expression?.exec(answer);
@@ -32,7 +30,7 @@ export function withOwnReader(read: SharedOptions["read"], convert: Reader): Rea
 }
 
 export function toFormat(option: string | RegExp): Format {
-  if (option instanceof RegExp) return { pattern: option.source, flags: option.flags.replace(/[gy]/g, "") };
+  if (option instanceof RegExp) return { pattern: option.source, flags: statelessFlags(option) };
   return option === "bare" || option === "json" || option === "free" ? option : { pattern: option };
 }
 

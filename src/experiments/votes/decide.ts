@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import * as z from "zod";
 import { hash } from "../../base/hash.js";
 import { asking, calling, plainObject, positiveInt, sharedOptions } from "../../plan/options.js";
@@ -20,10 +21,10 @@ export const decideOptions = z.strictObject({
 
 type Options = z.output<typeof decideOptions>;
 
-const sum = (counts: readonly number[]) => counts.reduce((a, b) => a + b, 0);
+const DEFAULT_RUNS = 15;
 
 /** The votes still needed. A malformed answer takes no seat, so it is asked again. */
-const stillNeeded = (counts: readonly number[], { runs = 15 }: Pick<Options, "runs">) =>
+const stillNeeded = (counts: readonly number[], { runs = DEFAULT_RUNS }: Pick<Options, "runs">) =>
   votesToDraw("early", counts, sum(counts), runs);
 
 /** Label votes on one item, drawn until the result is clear or too many answers were malformed. */
@@ -34,7 +35,7 @@ export const deciding: Kind = {
     const { item = {}, reasks = 3, log = false, ...rest } = input as Options;
     // Named for its question, so that one decision never continues the take of another.
     const name = rest.name ?? `decide:${hash([rest.prompt ?? null, rest.system ?? null, item])}`;
-    const options = { ...rest, name, log, items: [item], runs: rest.runs ?? 15, stop: "early" as const };
+    const options = { ...rest, name, log, items: [item], runs: rest.runs ?? DEFAULT_RUNS, stop: "early" as const };
     const design = votesDesign(options);
     const count = voteCounter(design.reader());
     return prepareExperiment(

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { labelKey, labelReader, readOpenAnswer } from "../../answers/label.js";
 import { firstDuplicate, isPresent, memoise, obtain } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
+import { strictObject } from "../../plan/json-schema.js";
 import { positiveInt, sharedOptions, word } from "../../plan/options.js";
 import { percent } from "../../report/figures.js";
 import type { Attempt } from "../../sampling/format.js";
@@ -73,12 +74,7 @@ export function votesDesign({ labels, groupSize = 5, stop, read }: z.output<type
     runs: 25,
     format: "bare",
     labels,
-    schema: {
-      type: "object",
-      properties: { [key]: { type: "string", ...(labels && { enum: labels }) } },
-      required: [key],
-      additionalProperties: false,
-    },
+    schema: strictObject({ [key]: { type: "string", ...(labels && { enum: labels }) } }),
     remembered: () => settings,
     settings: () => settings,
     reader,
