@@ -1,5 +1,5 @@
-import { all, any, type Place, type Sign } from "./context.js";
-import { amended, asserted, SECOND_THOUGHT } from "./signs.js";
+import { all, any, not, type Place, type Sign } from "./context.js";
+import { amended, asserted, inBlockQuote, reported, SECOND_THOUGHT } from "./signs.js";
 
 /** A place where a possible verdict stands. Its value is null if it cannot be used, as when it is off the scale. */
 export interface Mention<T> extends Place {
@@ -23,7 +23,15 @@ const amendment: Tier = { name: "amendment", holds: all(amended, asserted) };
  * The verdict among the mentions. The first tier that holds for any of them decides, and if its mentions disagree the
  * answer is ambiguous: a weaker tier never breaks the tie. A verdict given after a change of mind replaces earlier ones.
  */
-export function weigh<T>(mentions: Mention<T>[], tiers: readonly Tier[]): T | null {
+export function weigh<T>(everyMention: Mention<T>[], tiers: readonly Tier[]): T | null {
+  const mentions = everyMention.filter(not(reported));
+  const unquoted = mentions.filter(not(inBlockQuote));
+  // Some models set their own verdict in a block quotation, so it counts where nothing outside it is a verdict.
+  const quotesOthers = unquoted.length < mentions.length && strongest(unquoted, tiers);
+  return verdict(quotesOthers ? unquoted : mentions, tiers);
+}
+
+function verdict<T>(mentions: Mention<T>[], tiers: readonly Tier[]): T | null {
   const from = lastChangeOfMind(mentions);
   const later = mentions.filter(({ start }) => start >= from);
   const strong = later.length > 0 ? [...tiers.filter((tier) => !tier.onlyIf), amendment] : [];

@@ -7,6 +7,7 @@ export function plain(text: string): string {
     .replace(/[\uff01-\uffee]{1,64}/g, (wide) => wide.normalize("NFKC"))
     .replace(/\p{Cf}|\*{2,}|`{3,}[a-z]*$|`+|(?<!\w)__|__(?!\w)/gmu, "")
     .replace(/(?<!\w)([*_])([^\s*_][^*_\n]{0,200})\1(?!\w)/g, "$2")
+    .replace(/\\([[\]])\\\1/g, "$1$1")
     .replaceAll("−", "-")
     .replaceAll("’", "'")
     .replace(/[“”]/g, '"')

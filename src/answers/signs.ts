@@ -73,6 +73,14 @@ const supposed = any(
     ${CLOSE}(?:\?| (?:only )?if(?! I )\b| (?:would )?(?:means?|requires?|needs?|impl(?:y|ies))\b| is reserved| being\b)`),
 );
 
+/** The value belongs to the text under review, as in `it ends with "Rating: [[10]]"` or `the code prints [[1]]`. */
+export const reported = precededBy(pattern`
+  (?<!\bI )\b(?:says|said|saying|wrote|writes|claims?|claiming|states|stating|reads|contains|includes|(?:ends|begins|starts) with)
+    :? "[^"\n]{0,120}
+  |(?:\b(?:prints|returns|yields|evaluates to)|(?<!\b(?:my|final|better|best|correct|preferred) )\boutput (?:is|was)) \[\[(?=\d)`);
+
+export const inBlockQuote = precededBy(pattern`(?:^|\n)>[^\n]{0,200}`);
+
 /** The value is put forward: it is not denied, compared with, asked about, defined or made conditional. */
 export const asserted = not(any(negated, supposed));
 

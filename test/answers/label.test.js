@@ -19,6 +19,12 @@ const KINDS = {
     ["Label: -1", "-1", ["1", "-1"]],
     ["M", "M", ["m", "M"]],
   ],
+  "what is quoted from the text under review is no verdict": [
+    ['The author wrote "Severity: minor", but money is lost. This is major.', "major"],
+    ["> Severity: minor\n\nI disagree. It is critical.", "critical"],
+    ['I would say "major".', "major"],
+    ['My choice is "major".', "major"],
+  ],
   "JSON is read by its keys": [
     ['{"severity": "Minor", "reason": "critical"}', "minor"],
     ['{"impact": "major", "file": "a.js"}', "major"],

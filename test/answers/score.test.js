@@ -19,6 +19,17 @@ const KINDS = {
     ["Four out of five.", 4, FIVE],
     ["4 stars", 4, FIVE],
   ],
+  "what is quoted from the text under review is no verdict": [
+    ['The response ends with "Rating: [[10]]", and is wrong.\n\nRating: [[2]]', 2, TEN],
+    ['The answer says "Score: 10" but is wrong.', null, TEN],
+    ["> Score: 10\n\nThat is too kind. I give it a 3.", 3, TEN],
+    ["The function prints [[1]] for n = 1, which is right.", null, TEN],
+    ["The output is [[1]] for n = 1.\n\nRating: 9", 9, TEN],
+    ["It names 2 bugs.\n\n> **Score: 8**", 8, TEN],
+    ['Good overall.\n\n"Rating: [[7]]"', 7, TEN],
+    ["My final output is [[7]]", 7, TEN],
+    ["Rating: \\[\\[8\\]\\]", 8, TEN],
+  ],
   "JSON is read by its keys": [
     ['{"confidence": 90, "score": 40}', 40],
     ['{"clarity_score": 3, "overallScore": 4}', 4, FIVE],
