@@ -12,6 +12,7 @@ const DESIGNS = [
   { items: 1, runs: 25 },
   { items: 1, runs: [10, 25] },
   { items: 3, runs: 10 },
+  { items: 5, runs: 2 },
   { items: 5, runs: 5 },
   { items: 5, runs: [5, 20] },
   { items: 8, runs: 10 },

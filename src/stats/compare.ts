@@ -1,14 +1,15 @@
 import { mean, sum } from "d3-array";
 import { pairAgreement } from "./agreement.js";
+import { agreementScores, giniScores } from "./centring.js";
 import { contingencyTest, type LabelTable, labelTable } from "./contingency.js";
 import { hypergeometric, normalTail, tCritical, Z } from "./distributions.js";
 import { average, type Bounded, clamp, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
 import { meanOverItems } from "./items.js";
 import { memo } from "./memo.js";
 import { permutationTest } from "./permutation.js";
-import { countEach, wilson } from "./shares.js";
+import { wilson } from "./shares.js";
 import { signFlipTail, signFlipTest } from "./sign-flip.js";
-import { ascending, FEWEST_FOR_SD_INTERVAL, logVarianceError, meanOf, sampleVariance } from "./spread.js";
+import { FEWEST_FOR_SD_INTERVAL, logVarianceError, meanOf, sampleVariance } from "./spread.js";
 import type { Pair } from "./urn.js";
 
 export type { Pair };
@@ -97,30 +98,6 @@ export function compareMeans(pairs: readonly Pair<number>[]): Comparison {
   });
 }
 
-function medianCentred(scores: readonly number[]): number[] {
-  const sorted = ascending(scores);
-  const median = (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-  return scores.map((score) => score - median);
-}
-
-/**
- * Each median-centred score's total distance to all the others. With sides of equal size, the difference in the mean of
- * these is a fixed multiple of the difference in Gini mean difference, under every permutation.
- */
-function giniScores([baseline, other]: Pair<number>): Pair<number> {
-  const [a, b] = [medianCentred(baseline), medianCentred(other)];
-  const pooled = ascending(a.concat(b));
-  const n = pooled.length;
-  const distances = new Map<number, number>();
-  let distance = n * (meanOf(pooled) - pooled[0]!);
-  for (let i = 0; i < n; i++) {
-    if (i > 0) distance += (2 * i - n) * (pooled[i]! - pooled[i - 1]!);
-    distances.set(pooled[i]!, distance / n);
-  }
-  const score = (value: number) => distances.get(value)!;
-  return [a.map(score), b.map(score)];
-}
-
 /** The root of the ratio of mean variances. `logReach` gives the half-width for the log of the ratio of variances. */
 function sdRatio(before: number[], after: number[], logReach: () => number): Estimate | null {
   if (meanOf(before) === 0) return null;
@@ -156,23 +133,6 @@ export function compareSpread(pairs: readonly Pair<number>[]): Comparison {
     effectOnThese: (pairs, before, after) => sdRatio(before, after, () => logReachOnThese(pairs, before, after)),
     effectOverItems: (before, after) => sdRatio(before, after, () => logReachOverItems(before, after)),
   });
-}
-
-/**
- * Each vote's share of matching votes in the pool. Labels are first renamed by their rank on their own side, which does
- * for labels what centring does for scores: a change of winner alone is not a change in agreement.
- */
-function agreementScores<T>(pair: Pair<T>): Pair<number> {
-  const [a, b] = pair.map((votes) => [...countEach(votes).values()].sort((x, y) => y - x)) as [number[], number[]];
-  const size = pair[0].length + pair[1].length;
-  const scores = (counts: number[]) => {
-    const each: number[] = [];
-    counts.forEach((count, rank) => {
-      for (let i = 0; i < count; i++) each.push(((a[rank] ?? 0) + (b[rank] ?? 0)) / size);
-    });
-    return each;
-  };
-  return [scores(a), scores(b)];
 }
 
 /** Agreement over all pairs of n votes varies no more than a share of n / 2 separate pairs would (Hoeffding 1948). */

@@ -7,6 +7,7 @@ export const SCORES = {
   peaked: { values: [3, 4, 5], chances: [0.05, 0.9, 0.05] },
   two: { values: [3, 4], chances: [0.7, 0.3] },
   outlier: { values: [20, 70, 75, 80], chances: [0.05, 0.3, 0.45, 0.2] },
+  even: { values: [0, 1], chances: [0.5, 0.5] },
 };
 
 const labelled = (chances) => ({ values: [...chances.keys()], chances });
@@ -16,6 +17,7 @@ export const LABELS = {
   steady: labelled([0.9, 0.1]),
   four: labelled([0.55, 0.25, 0.15, 0.05]),
   open: labelled([0.4, ...Array(30).fill(0.02)]),
+  flat: labelled(Array(20).fill(0.05)),
 };
 
 /** The same judge, with each score moved up or each label renamed. */

@@ -13,6 +13,8 @@ describe.each([
   { items: 1, runs: 10 },
   { items: 1, runs: 25 },
   { items: 3, runs: 10 },
+  { items: 5, runs: 2 },
+  { items: 5, runs: [5, 20] },
   { items: 30, runs: 10 },
   { items: 40, runs: [5, 20] },
 ])("with $items items and $runs runs, false alarms stay under 7%", (design) => {
@@ -23,6 +25,7 @@ describe.each([
   it.each([
     ["means", compareMeans, SCORES.outlier],
     ["agreement", compareAgreement, LABELS.four],
+    ["agreement among many labels", compareAgreement, LABELS.flat],
     ["labels", compareLabels, LABELS.open],
   ])("for %s", (_, compare, judge) => {
     expect(alarms(compare, { ...design, baseline: judge, other: judge })).toBeLessThanOrEqual(0.07);
