@@ -1,7 +1,7 @@
 // False alarms, power and interval coverage on simulated judges: node bench/simulation.js [TRIALS]
 import { sum } from "d3-array";
 import { stats } from "../test/stats/bundled.js";
-import { draw, drawPairs, isAlarm, LABELS, moved, SCORES, shareOfTrials } from "../test/stats/scenarios.js";
+import { draw, drawPairs, isAlarm, LABELS, moved, REVIEWS, SCORES, shareOfTrials } from "../test/stats/scenarios.js";
 
 const trials = Number(process.argv[2] ?? 2000);
 const random = stats.seededRandom("simulation");
@@ -50,6 +50,7 @@ table(
     ["mean", stats.compareMeans, SCORES, same],
     ["agreement", stats.compareAgreement, LABELS, moved],
     ["labels", stats.compareLabels, LABELS, same],
+    ["overlap", stats.compareOverlap, { reviews: REVIEWS }, same],
   ].flatMap(([test, compare, judges, change]) =>
     Object.entries(judges).map(([name, judge]) => [
       `${test}, ${name}`,

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=node_modules/llm-retest/dist/study.schema.json
 #
 # From the recorded calls:  npx llm-retest report study.yaml
-# With your own model:      npx llm-retest run study.yaml --model NAME --base-url URL
+# With your own model:      put it under `model`, then npx llm-retest run study.yaml
 title: Does a rubric steady the score?
 model:
   name: smollm2:1.7b-instruct-q8_0

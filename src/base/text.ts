@@ -26,6 +26,15 @@ export function clip(text: string, length = 80): string {
 
 export const quote = (text: string, length = 60): string => `“${clip(text, length)}”`;
 
+/** As `clip`, but the middle goes, since ids tend to differ at their ends and errors to end in their cause. */
+export function clipMiddle(text: string, length: number): string {
+  const characters = [...text.replace(/\s+/g, " ").trim()];
+  const cut = characters.length - length + 1;
+  return (cut > 1 ? characters.toSpliced(length >> 1, cut, "…") : characters).join("");
+}
+
+export const quoteId = (id: string): string => `“${clipMiddle(id, 60)}”`;
+
 /** Spells out control and direction characters, so that they cannot act on a terminal or break an SVG. */
 export function printable(text: string): string {
   return text.replace(

@@ -109,7 +109,7 @@ export async function probe(prompt: string, flags: ProbeFlags): Promise<number> 
   if (flags.out) checkOut(flags.out);
   const models = names.flatMap((name) => name.split(",")).map((name) => ({ name: name.trim(), baseURL, apiKeyEnv }));
   const options = {
-    prompt: literal(prompt),
+    prompt: [{ role: "user", content: literal(prompt) }],
     params: { temperature, seed, max_tokens: maxTokens },
     model: models[0] ?? { baseURL, apiKeyEnv },
     conditions: models.length > 1 ? Object.fromEntries(models.map((model) => [model.name, { model }])) : undefined,
@@ -155,10 +155,10 @@ export function lab(args: string[], { register }: { register?: boolean }): Promi
 export async function exportCommand(file: string, { out }: { out: string }): Promise<number> {
   await exportFolder(file, out, async () => {
     if (isNotebook(file)) return withExecuted(file, () => {});
-    const stop = (await runStudy(file, { offline: true })).results
-      .map((result) => backingOf(result).stop)
-      .find(Boolean);
-    if (stop) throw new InputError(`${file} cannot be rebuilt from its log. ${stop.message}`);
+    for (const { stop, notices, evidence } of (await runStudy(file, { offline: true })).results.map(backingOf)) {
+      if (stop) throw new InputError(`${file} cannot be rebuilt from its log. ${stop.message}`);
+      for (const notice of notices) console.error(printable(`${evidence.name}: ${notice}`));
+    }
   });
   say(`Exported to ${resolve(out)}. There, \`npm install && npm start\` rebuilds the report.`);
   return EXIT.done;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { writeText } from "../base/files.js";
 import { VERSION } from "../base/package.js";
@@ -6,6 +7,7 @@ import { type ProgressDisplay, progressText } from "../experiments/progress.js";
 import { backingOf, hasAnswers, resultText } from "../experiments/result.js";
 import type { Result } from "../experiments/result-types.js";
 import { liveProgress } from "../notebook/progress.js";
+import type { Stop } from "../sampling/session.js";
 import { publish } from "../study/publish.js";
 import { toMaterial } from "../study/sections.js";
 import type { StudyResult } from "../study/study.js";
@@ -57,8 +59,9 @@ export async function deliver({ title, notes, results }: StudyResult, outputs: O
   }
   const stops = results.flatMap((result) => backingOf(result).stop ?? []);
   const measured = results.filter(({ preview }) => !preview);
-  // A run that broke off, or drew nothing, must not replace a good report.
-  if (out && measured.some(hasAnswers) && !stops.some(({ reason }) => reason === "interrupt" || reason === "fault")) {
+  const stopped = (...reasons: Stop["reason"][]) => stops.some(({ reason }) => reasons.includes(reason));
+  // A run that broke off, drew nothing or lacks what it should replay must not replace a good report.
+  if (out && measured.some(hasAnswers) && !stopped("interrupt", "fault") && !(stopped("offline") && existsSync(out))) {
     const materials = [...(notes ? [notes] : []), ...measured].flatMap(toMaterial);
     speaker(outputs)(`Report: ${await publish(materials, { title, out, omitText })}`);
   }

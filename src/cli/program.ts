@@ -1,10 +1,16 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../base/package.js";
+import { endpointOf } from "../plan/model.js";
 import * as commands from "./commands.js";
 
 function numeric(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
   return Number(text);
+}
+
+function address(text: string): string {
+  if (!endpointOf(text)) throw new InvalidArgumentError("It must be a URL such as http://localhost:11434/v1.");
+  return text;
 }
 
 export function program(): Command {
@@ -31,7 +37,7 @@ export function program(): Command {
       .option("--out <html>", "where the report goes")
       .option("--json <file>", "write the results as JSON; - for standard output")
       .option("--omit-text", "leave the text of prompts, items and answers out of the report")
-      .option("--base-url <url>", "an OpenAI-compatible server")
+      .option("--base-url <url>", "an OpenAI-compatible server", address)
       .option("--log <file>", "the call log")
       .option("--take <name>", "the named occasion of sampling");
   const calling = (subject: Command) =>
@@ -42,6 +48,8 @@ export function program(): Command {
 
   calling(command("run <study>", "draw the samples that the log lacks, and write the report", commands.run))
     .option("--model <name>", "replace the study's model")
+    .option("--runs <count>", "samples for each cell", numeric)
+    .option("--limit <count>", "run a seeded subset of the items", numeric)
     .option("--fresh", "start a new take");
 
   reporting(

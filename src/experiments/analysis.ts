@@ -30,7 +30,7 @@ function analyse(evidence: Evidence): FullAnalysis {
   const cells = cellsOf(evidence);
   const own = evidence.versions ? analyseVersions(evidence, cells, kind) : kind.analyse(evidence, cells);
   const repeats = kind.answerOf && !evidence.versions;
-  const moved = repeats ? movement(evidence, cells, kind.answerOf!) : undefined;
+  const moved = repeats ? movement(evidence, cells, (sample) => kind.answerOf!(sample, evidence.settings)) : undefined;
   for (const rows of Object.values({ ...own.tables, ...moved?.tables })) rows.forEach(round);
   const gated = repeats ? gate(evidence, own.tables.cells!) : undefined;
 
@@ -46,7 +46,11 @@ function analyse(evidence: Evidence): FullAnalysis {
       ...formatFindings(evidence, cells),
       ...(kind.answerOf ? unspokenNote(evidence) : []),
     ],
-    warnings: [...sampleWarnings(evidence), ...own.warnings, ...conditionWarnings(evidence, cells)],
+    warnings: [
+      ...sampleWarnings(evidence, !kind.measuresFailures),
+      ...own.warnings,
+      ...conditionWarnings(evidence, cells),
+    ],
     tables: { ...own.tables, ...moved?.tables, ...gated?.tables },
     views: [...own.views, ...(moved?.views ?? []), ...(gated?.views ?? [])],
   };

@@ -1,6 +1,7 @@
 import type { Format } from "../answers/format.js";
 import type { Condition } from "../plan/types.js";
 import type { Chart, Excerpt, Row, Table, Value } from "../report/types.js";
+import type { Contrast } from "./shared/contrasts.js";
 
 export type Status = "ok" | "unparsed" | "empty" | "truncated" | "refused" | "timeout" | "cached" | "error";
 
@@ -80,6 +81,8 @@ export interface Analysis {
   warnings: string[];
   tables: Record<string, Row[]>;
   views: View[];
+  /** Each condition against the baseline. */
+  contrasts?: Contrast[];
   /** Made only when something is shown. */
   charts(): Chart[];
   excerpts?: Excerpt[];

@@ -1,17 +1,21 @@
 import type * as z from "zod";
-import type { Value } from "../report/types.js";
+import type { Row, Value } from "../report/types.js";
 import type { Stop } from "../sampling/session.js";
 import type { Run } from "../sampling/takes.js";
 import type { Analysis, Evidence, ItemFacts, Sample } from "./evidence.js";
 import type { ProgressDisplay } from "./progress.js";
 import type { Calls, Preview } from "./result-types.js";
 import type { Cell } from "./shared/cells.js";
-import type { Pairing } from "./shared/pairing.js";
+import type { Pairing } from "./shared/contrasts.js";
 
 /** What an experiment needs from whoever runs it. */
 export interface Context {
   /** Relative paths start here. */
   dir: string;
+  /** What to call an experiment that has no `name`. It plays no part in the log's identities. */
+  name?: string;
+  /** The conditions as they were written, since an object puts names that are whole numbers first. */
+  conditionOrder?: readonly string[];
   progress?: () => ProgressDisplay;
   /** Whether this is a question about now, which may not rest on earlier answers. */
   now?: boolean;
@@ -29,6 +33,8 @@ export interface Collected<Settings> {
   /** Warnings about this run rather than its evidence. They stay out of reports. */
   notices: string[];
   stop?: Stop;
+  /** Whether a call to a judge failed in a way that the next run tries again. */
+  helperFailed?: boolean;
   /** Where the experiment's versions are. */
   logged?: { log: string | false; experiment: string };
 }
@@ -37,6 +43,8 @@ export interface Collected<Settings> {
 export interface Prepared<Settings> {
   /** The evidence, but for its samples. */
   outline: Evidence<Settings>;
+  /** Warnings that need no call. */
+  notices?: string[];
   preview(): Preview;
   collect(): Promise<Collected<Settings>>;
 }
@@ -45,10 +53,16 @@ export interface Prepared<Settings> {
 export interface Analyser<Settings = unknown> {
   analyse(evidence: Evidence<Settings>, cells: Cell[], pairing?: Pairing): Analysis;
   /** What must be equal for two answers to be the same; null if there is none. Enables "what moved it?". */
-  answerOf?(sample: Sample): Value;
+  answerOf?(sample: Sample, settings: Settings): Value;
+  /** What ranks versions, from a row of the `conditions` table: higher is steadier, and null is out of the running. */
+  steadiness?(condition: Row): number | null;
+  /** Whether failed calls are what it measures, so that none is drawn again. */
+  measuresFailures?: boolean;
+  /** Whether `gold` may be the user's own text, and no mere label or score. */
+  hasPrivateGold?: boolean;
   /** The columns that follow from each sample's text alone, worked out again for `verify`. */
   reread?(evidence: Evidence<Settings>): (sample: Sample) => Partial<Sample>;
-  /** The settings for a comparison, where they refer to samples. `places` maps a part's samples to the comparison's. */
+  /** The settings for a comparison; by default the last part's. `places` maps a part's samples to the comparison's. */
   combine?(
     parts: { evidence: Evidence<Settings>; places: Map<number, number> }[],
     items: readonly ItemFacts[],

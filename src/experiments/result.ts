@@ -8,9 +8,11 @@ import { analysisOf } from "./analysis.js";
 import type { Evidence } from "./evidence.js";
 import { toFrame } from "./frames.js";
 import type { Collected } from "./kind.js";
+import { kindNamed } from "./kinds.js";
 import type { Preview, Result, Summary } from "./result-types.js";
 import { previewFindings } from "./shared/preview.js";
 import { dateRange } from "./shared/provenance.js";
+import { isRedrawn } from "./shared/reading.js";
 
 /** What stands behind a result, out of the user's way. */
 export interface Backing extends Collected<unknown> {
@@ -44,12 +46,13 @@ export function toResult(backing: Backing, preview?: Preview): Result {
   const { findings, warnings, failures, tables, details } = analysisOf(evidence);
   const unfinished =
     evidence.missing > 0 ||
-    (evidence.kind !== "load" && evidence.samples.some(({ status }) => status === "error" || status === "cached"));
+    backing.helperFailed ||
+    (!kindNamed(evidence.kind)?.measuresFailures && evidence.samples.some(({ status }) => isRedrawn(status)));
   const summary: Summary = {
     name: evidence.name,
     kind: evidence.kind,
     findings: preview ? previewFindings(preview) : findings,
-    warnings: preview ? [] : [...(stop ? [stop.message] : []), ...warnings, ...notices],
+    warnings: preview ? notices : [...(stop ? [stop.message] : []), ...warnings, ...notices],
     failures: preview ? [] : failures,
     complete: !preview && !stop && !unfinished,
     calls,

@@ -21,7 +21,10 @@ export function prepare(kind: Kind, input: unknown, context: Context): () => Pro
   if (options.dryRun) {
     return async () => {
       const preview = prepared.preview();
-      return toResult({ evidence: prepared.outline, calls: { ...preview.calls, failed: 0 }, notices: [] }, preview);
+      return toResult(
+        { evidence: prepared.outline, calls: { ...preview.calls, failed: 0 }, notices: prepared.notices ?? [] },
+        preview,
+      );
     };
   }
   return async () => toResult({ ...(await prepared.collect()), origin: { options, dir: context.dir } });

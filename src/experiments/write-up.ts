@@ -29,7 +29,8 @@ export function experimentBlock(evidence: Evidence): Block & { type: "experiment
 
 /** The evidence with the text of prompts, items and answers left out. Ids, labels, scores and figures stay. */
 export function withoutText(evidence: Evidence): Evidence {
-  const { conditions, items, samples, ...rest } = kindNamed(evidence.kind)?.withoutText?.(evidence) ?? evidence;
+  const kind = kindNamed(evidence.kind);
+  const { conditions, items, samples, ...rest } = kind?.withoutText?.(evidence) ?? evidence;
   return {
     ...rest,
     textLeftOut: true,
@@ -49,7 +50,7 @@ export function withoutText(evidence: Evidence): Evidence {
     })),
     items: items.map(({ id, gold }) => ({
       id,
-      gold: typeof gold === "object" || evidence.kind === "repeat" || evidence.kind === "coverage" ? undefined : gold,
+      gold: typeof gold === "object" || kind?.hasPrivateGold ? undefined : gold,
     })),
     samples: samples.map((sample) => ({ ...sample, text: null, tool_calls: null, error: null })),
   };

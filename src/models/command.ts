@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { LIMITS, megabytes } from "../base/limits.js";
-import { clip } from "../base/text.js";
 import type { Message } from "../plan/types.js";
 import { type Backend, failure } from "./reply.js";
 
@@ -62,9 +61,7 @@ export function commandBackend(argv: readonly string[], cwd: string): Backend {
     try {
       const { code, stdout, stderr } = await runProgram(argv, cwd, transcript(messages), signal);
       if (code === 0) return { reply: { outcome: "answered", text: stdout.replace(/\r?\n$/, "") } };
-      return failure(
-        `the command ${code === null ? "was killed" : `exited with ${code}`}: ${clip(stderr.slice(-1000), 1000)}`,
-      );
+      return failure(`the command ${code === null ? "was killed" : `exited with ${code}`}: ${stderr}`);
     } catch (error) {
       const { syscall, code } = error as NodeJS.ErrnoException;
       if (!syscall?.startsWith("spawn")) throw error;

@@ -1,5 +1,4 @@
 import { isRecord } from "../base/collections.js";
-import { quote } from "../base/text.js";
 import { diagnose } from "./faults.js";
 import { type Exchange, failure, type Reply, type ToolCall } from "./reply.js";
 
@@ -88,7 +87,7 @@ export function readCompletion(body: unknown, headers: ResponseHeaders): Exchang
   if (error) return diagnose({ body: error, headers }, reply);
   if (refusal || finish === "content_filter" || finish === "refusal") reply.outcome = "refused";
   else if (!choice?.message) {
-    return failure(`the response holds no answer: ${quote(JSON.stringify(body), 200)}`, { action: "retry" }, reply);
+    return failure(`the response holds no answer: ${JSON.stringify(body)}`, { action: "retry" }, reply);
   } else if (finish && CUT_SHORT.has(finish)) reply.outcome = "truncated";
   else if (finish && !FINISHED.has(finish.toLowerCase())) {
     return failure(`the answer ended with the reason "${finish}"`, { action: "retry" }, reply);

@@ -43,6 +43,15 @@ export function scrubber(connection?: Connection): <T>(value: T) => T {
   return <T>(value: T) => (inErrors.length > 0 ? (scrub(value, anywhere) as T) : value);
 }
 
+/** The text without what has the shape of a key, even of one that the environment does not hold. */
+export const withoutKeyShapes = (text: string): string =>
+  text
+    .replace(/(https?:\/\/|:\/\/(?=[^\s/"'@]+:))[^\s/"'@]+@/g, "$1")
+    .replace(/\b(?:sk-[\w-]{16,}|hf_\w{20,}|AIza[\w-]{30,}|(?<=Bearer )[\w.-]{16,})/g, "[secret]")
+    .replace(/([?&][\w-]*(?:key|token)=)[^\s&"']+/gi, "$1[secret]");
+
+export const holdsKey = (text: string): boolean => withoutKeyShapes(scrubber()(text)) !== text;
+
 /** The headers of OPENAI_CUSTOM_HEADERS, which the SDK would send to any server. */
 export function customHeaders(): [string, string][] {
   const lines = (process.env.OPENAI_CUSTOM_HEADERS ?? "").matchAll(/^([^:\n]+):(.*)$/gm);

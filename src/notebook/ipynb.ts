@@ -3,6 +3,7 @@ import * as z from "zod";
 import { InputError } from "../base/errors.js";
 import { parseJsonAt, readText } from "../base/files.js";
 import { withoutPaths } from "../experiments/shared/samples.js";
+import { withoutKeyShapes } from "../models/secrets.js";
 import { validate } from "../plan/validate.js";
 import { readPayloads } from "../report/payload.js";
 import { fromSource, type Material } from "../study/sections.js";
@@ -22,12 +23,9 @@ const notebook = z.object({
 
 /** Code is published too, and people paste keys and paths into it. */
 const withoutSecrets = (code: string) =>
-  code
+  withoutKeyShapes(code)
     // In strings and comments only, since a regular expression looks like a path.
     .replace(/(["'`])(?:(?!\1)[^\\\n]|\\.)*\1|\/\/ .*/g, withoutPaths)
-    .replace(/(:\/\/)[^\s/"'@]+@/g, "$1")
-    .replace(/\bsk-[\w-]{16,}/g, "[secret]")
-    .replace(/([?&][\w-]*(?:key|token)=)[^\s&"']+/gi, "$1[secret]")
     .replace(/((?:key|token|secret|password)["'\]]*\s*[:=]\s*["'`])[^"'`\s]{8,}/gi, "$1[secret]");
 
 /** An executed notebook's prose, code and shown results. Its first heading is the title. Printed text stays out. */

@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { firstDuplicate } from "../base/collections.js";
 import { atOption, InputError, type OptionPath } from "../base/errors.js";
+import { readText } from "../base/files.js";
 import { resolveModel } from "./model.js";
 import type { Asking, SharedOptions } from "./options.js";
 import { perturbed } from "./perturb.js";
@@ -19,6 +21,8 @@ export interface PlannedCondition {
 export interface Setting {
   dir: string;
   take: string;
+  /** The names of the conditions, where the option cannot hold their order. */
+  order?: readonly string[];
   /** This experiment's earlier runs, latest first. */
   history: readonly Definition[];
   scale?: readonly [number, number];
@@ -39,6 +43,8 @@ const RESERVED_PARAMS: Record<string, string> = {
 /** Each condition with the experiment's options filled in, the baseline first. */
 export function planConditions(options: SharedOptions, setting: Setting): PlannedCondition[] {
   const entries = Object.entries(options.conditions ?? { [DEFAULT_CONDITION]: {} });
+  const place = (name: string) => setting.order?.indexOf(name) ?? 0;
+  entries.sort(([a], [b]) => place(a) - place(b));
   if (entries.length === 0) throw new InputError("is empty. Name a condition, or leave it out.", ["conditions"]);
   const planned = entries.map(([name, own]) => planCondition(name, own ?? {}, options, setting));
 
@@ -84,7 +90,10 @@ function planCondition(name: string, own: Asking, options: SharedOptions, settin
       ? { info: past.model }
       : atOption(pathOf("model"), () => resolveModel(option("model"), setting.dir, recorded));
 
-  const messages = past && !own.prompt && !own.system ? past.messages : toMessages(option("prompt"), option("system"));
+  const template = <K extends "prompt" | "system">(key: K) =>
+    atOption(pathOf(key), () => fromFile(option(key), setting.dir));
+  const messages =
+    past && !own.prompt && !own.system ? past.messages : toMessages(template("prompt"), template("system"));
   const hasSlot = fieldsOf(...messages.map(({ content }) => content)).includes("rubric");
   if (own.rubric && !hasSlot) throw new InputError(NO_RUBRIC_SLOT, pathOf("rubric"));
   const rubric =
@@ -121,6 +130,13 @@ function planCondition(name: string, own: Asking, options: SharedOptions, settin
 function recordedUnder(take: string | undefined, name: string, history: readonly Definition[]): Condition | undefined {
   const conditions = history.flatMap((run) => run.conditions.filter((c) => c.take === take && !c.ownTake));
   return conditions.find((condition) => condition.name === name) ?? conditions[0];
+}
+
+/** A template that is nothing but the name of a text file stands for what the file holds. */
+function fromFile<T>(template: T, dir: string): T | string {
+  return typeof template === "string" && /^[^\s{}]+\.(txt|md)$/i.test(template)
+    ? readText(resolve(dir, template)).trim()
+    : template;
 }
 
 function toMessages(prompt: Asking["prompt"], system: Asking["system"]): Message[] {

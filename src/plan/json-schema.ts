@@ -17,7 +17,7 @@ export interface JsonSchema {
 
 /** A JSON Schema from its object or file: draft 7, or 2020-12 if it says so. */
 export function loadSchema(option: z.output<typeof schemaOption>, dir: string): JsonSchema {
-  const schema = typeof option === "string" ? readYaml(resolve(dir, option)).data : option;
+  const schema = typeof option === "string" ? readYaml(resolve(dir, option), "schema").data : option;
   if (!isRecord(schema)) throw new InputError("must be a JSON Schema object.");
   checkNesting(schema, "it");
   const { default: Ajv } = requireModule(

@@ -16,7 +16,7 @@ type Spec = Exclude<ModelOption, string>;
 const env = (name: string) => process.env[name]?.trim() || undefined;
 
 /** A URL as it may be logged: without credentials or query, either of which can hold a key. */
-function endpointOf(url: string): string | undefined {
+export function endpointOf(url: string): string | undefined {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   return parsed && /^https?:$/.test(parsed.protocol) ? parsed.origin + parsed.pathname.replace(/\/+$/, "") : undefined;
 }

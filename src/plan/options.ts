@@ -89,7 +89,7 @@ export const asking = z.strictObject({
   prompt: z
     .union([z.string().min(1), z.array(message).min(1)])
     .optional()
-    .describe("A template with {{field}}, or a list of messages."),
+    .describe("A template with {{field}}, a .txt or .md file of one, or a list of messages."),
   system: z.string().nullable().optional().describe("A template for the system message."),
   rubric: rubricOption.optional(),
   params: plainObject.optional().describe("Request fields, sent as written. Null removes an inherited one."),

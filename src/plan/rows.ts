@@ -50,7 +50,7 @@ function rawRows(source: RowSource, dir: string, wanted: readonly string[]): Ite
       return asList(parseJsonAt(readText(file), file), file);
     case ".yaml":
     case ".yml":
-      return asList(readYaml(file, true).data, file);
+      return asList(readYaml(file, "items").data, file);
     default:
       throw new InputError(`cannot tell the format of ${file}. Use .csv, .tsv, .json, .jsonl or .yaml.`);
   }

@@ -64,6 +64,8 @@ function explain(issues: readonly Issue[], base: OptionPath): InputError {
   const types = distinct(
     issue.errors.map(([first]) => (first?.code === "invalid_type" ? TYPE_NAMES[first.expected] : null)),
   );
+  if (path.at(-1) === "model" && typeof issue.input === "function")
+    return new InputError("takes a function as { name, call }.", path);
   const problem = issue.input === undefined ? "is missing" : `cannot be ${shown(issue.input)}`;
   return new InputError(`${problem}. Give ${list(types, 9, "or") || "one of the documented forms"}.`, path);
 }

@@ -7,6 +7,8 @@ import { checkNesting } from "./validate.js";
 
 export interface YamlFile {
   data: unknown;
+  /** The keys of the map at `path`, in the order written. */
+  keysAt(path: OptionPath): string[] | undefined;
   /** `error`, reworded to name this file and the line of the option at fault, looked up under each of `bases`. */
   locate(error: unknown, ...bases: OptionPath[]): unknown;
 }
@@ -14,8 +16,17 @@ export interface YamlFile {
 /** Under these keys a scalar is a name or content, so `007` and `1.10` keep their spelling. */
 const TEXT_KEYS = new Set(["items", "answers", "labels", "id", "name", "take", "version", "label", "command"]);
 
-/** Reads YAML, or JSON, which is YAML too. `allText` treats the whole file as content. */
-export function readYaml(file: string, allText = false): YamlFile {
+/** Under these it is sent or checked as it is, whatever the keys further in are called. */
+const DATA_KEYS = new Set(["params", "schema"]);
+
+/** Whether a scalar under these keys is text. The keys of `conditions` are the user's own names, and say nothing. */
+function isText(keys: string[]): boolean {
+  const known = keys.find((key, i) => keys[i - 1] !== "conditions" && (TEXT_KEYS.has(key) || DATA_KEYS.has(key)));
+  return known !== undefined && TEXT_KEYS.has(known);
+}
+
+/** Reads YAML, or JSON, which is YAML too. `under` is the option whose value the file holds. */
+export function readYaml(file: string, under?: "items" | "schema"): YamlFile {
   const yaml = requireModule("yaml") as typeof import("yaml");
   const lineCounter = new yaml.LineCounter();
   const document = yaml.parseDocument(readText(file, LIMITS.yamlBytes), {
@@ -26,13 +37,16 @@ export function readYaml(file: string, allText = false): YamlFile {
   const place = (offset = 0) => `${file}:${lineCounter.linePos(offset).line}`;
 
   const [flaw] = document.errors;
-  if (flaw) throw new InputError(`${place(flaw.pos[0])}: not valid YAML: ${flaw.message}.`);
+  if (flaw) {
+    const fix = flaw.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Text that holds ": " needs quotes around it.' : "";
+    throw new InputError(`${place(flaw.pos[0])}: not valid YAML: ${flaw.message}.${fix}`);
+  }
 
   yaml.visit(document, {
-    Scalar(_, node, ancestors) {
+    Scalar(role, node, ancestors) {
       if (typeof node.value === "string" || node.value === null || String(node.value) === node.source) return;
-      const named = (ancestor: unknown) => yaml.isPair(ancestor) && TEXT_KEYS.has(String(ancestor.key));
-      if (allText || ancestors.some(named)) node.value = node.source;
+      const keys = ancestors.flatMap((ancestor) => (yaml.isPair(ancestor) ? String(ancestor.key) : []));
+      if ((role === "key" && node.source !== "<<") || isText(under ? [under] : keys)) node.value = node.source;
     },
     Map(_, node) {
       if (node.flow && node.items.some(({ key }) => yaml.isMap(key))) {
@@ -64,10 +78,21 @@ export function readYaml(file: string, allText = false): YamlFile {
     return new InputError(`${place(deepest.offset)}: ${error.message}`);
   }
 
+  const limits = { maxAliasCount: 10_000 };
+  let ordered: unknown;
+  function keysAt(path: OptionPath): string[] | undefined {
+    ordered ??= document.toJS({ ...limits, mapAsMap: true });
+    const found = path.reduce(
+      (at, step) => (at instanceof Map ? at.get(step) : (at as unknown[])?.[step as number]),
+      ordered,
+    );
+    return found instanceof Map ? [...found.keys()].map(String) : undefined;
+  }
+
   try {
-    const data: unknown = document.toJS({ maxAliasCount: 10_000 });
+    const data: unknown = document.toJS(limits);
     checkNesting(data, "it");
-    return { data, locate };
+    return { data, keysAt, locate };
   } catch (error) {
     throw new InputError(`${file}: ${messageOf(error)}`);
   }

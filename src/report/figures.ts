@@ -27,6 +27,12 @@ export const significance = (p: number): string => (p < 0.001 ? "p < 0.001" : `p
 export const signed = (format: (value: number) => string) => (value: number) =>
   `${value > 0 ? "+" : ""}${format(value)}`;
 
+/** A change in a share, in percentage points. */
+export const points = signed((share) => percent(share).replace("%", ""));
+
+/** A value that was given or read, and not estimated, with all the digits that tell it from its neighbours. */
+export const exact = (value: number): string => String(Number(value.toPrecision(8)));
+
 export const seconds = (ms: number): string => (ms < 1000 ? `${figure(ms)} ms` : `${figure(ms / 1000)} s`);
 
 /** "72% (95% CI 52% to 86%)", with any `notes` inside the brackets. */

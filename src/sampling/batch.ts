@@ -2,7 +2,7 @@ import { groupBy } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { BATCH_LIMITS, BATCH_URL, type BatchService, batchService } from "../models/batch.js";
-import { failure, type Reply } from "../models/reply.js";
+import { failure, type Reply, shortened } from "../models/reply.js";
 import { scrubber } from "../models/secrets.js";
 import { chatBody } from "../models/server.js";
 import type { PlannedCell, Server } from "../plan/types.js";
@@ -151,7 +151,7 @@ async function collect(
   const scrub = scrubber(serverOf(jobs.find(Boolean)!));
 
   upload.samples.forEach((key, place) => {
-    const reply = scrub(replies.get(String(place)) ?? lost);
+    const reply = shortened(scrub(replies.get(String(place)) ?? lost));
     // The id follows from the batch, so collecting it twice adds nothing.
     const attempt = { id: hash([id, place]), at: upload.at, batch: id, ...reply };
     if (session.log.contents.attempts(key).some((known) => known.id === attempt.id)) return;

@@ -2,28 +2,25 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { randomId } from "../base/hash.js";
 import { count } from "../base/text.js";
 import { connect } from "../models/backend.js";
-import type { Backend, Exchange, Reply } from "../models/reply.js";
+import { type Backend, type Exchange, type Reply, shortened } from "../models/reply.js";
 import { scrubber } from "../models/secrets.js";
 import type { Model } from "../plan/types.js";
 import type { Attempt, SampleKey } from "./format.js";
+import { withRetries } from "./retry.js";
 import { type Job, keyOf, sampleOf, stands } from "./reuse.js";
 import type { Session } from "./session.js";
 import { FailureStreak } from "./streak.js";
-import { pause, Throttle } from "./throttle.js";
+import { Throttle } from "./throttle.js";
 
-/** Rate limits that one sample waits out. */
-const MOST_WAITS = 8;
-/** A server that asks for a longer wait has in effect closed. */
-const LONGEST_WAIT_MS = 600_000;
 /** A function that answers at once never lets timers or signals in, so we do, this often. */
 const TURN_MS = 50;
+
+type Logged = Exchange & { reply: Attempt };
 
 interface Width {
   most: number;
   least: number;
 }
-
-const backoff = (tries: number) => Math.min(30_000, 250 * 2 ** tries) * (0.75 + Math.random() / 2);
 
 /** Draws samples from one model: retries within the rules, logs every attempt, and halts the session when it must. */
 export class Caller {
@@ -50,42 +47,18 @@ export class Caller {
   }
 
   async draw(job: Job): Promise<void> {
-    const { session } = this;
-    const { retries = 1, onRateLimit = "wait" } = session.rules;
     if (performance.now() - this.lastTurn > TURN_MS) {
       await nextTurn();
       this.lastTurn = performance.now();
     }
-    for (let retried = 0, waited = 0; ; ) {
-      await this.throttle.enter(session.halted);
-      let waitMs: number | undefined;
-      let made: (Exchange & { attempt: Attempt }) | undefined;
-      try {
-        made = await this.attempt(job);
-        if (made?.advice?.action === "wait" && onRateLimit === "wait")
-          waitMs = made.advice.afterMs ?? backoff(waited + 2);
-        if (waitMs !== undefined && waitMs > LONGEST_WAIT_MS)
-          this.halt(made!.reply, "Run again once the rate limit has passed.");
-      } finally {
-        this.throttle.leave(waitMs);
-      }
-      if (!made) return;
-
-      const { advice, attempt } = made;
-      if (advice?.action === "resend" || (waitMs !== undefined && waited++ < MOST_WAITS)) continue;
-      if ((advice?.action === "retry" || advice?.action === "retry-or-stop") && retried < retries) {
-        const hint = advice.action === "retry" ? advice.afterMs : undefined;
-        await pause(Math.min(LONGEST_WAIT_MS, hint ?? backoff(retried)), session.halted);
-        retried++;
-        continue;
-      }
-      if (advice && "fix" in advice) this.halt(attempt, advice.fix);
-      return this.settle(job, made);
-    }
+    const made = await withRetries(this.session, this.throttle, () => this.attempt(job));
+    if (!made) return;
+    if (made.advice && "fix" in made.advice) this.halt(made.reply, made.advice.fix);
+    this.settle(job, made);
   }
 
   /** One logged call, unless the session has halted or another process has answered the sample meanwhile. */
-  private async attempt(job: Job): Promise<(Exchange & { attempt: Attempt }) | undefined> {
+  private async attempt(job: Job): Promise<Logged | undefined> {
     const { session, model } = this;
     const { budget, log } = session;
     const request = job.cell.request(job.rep);
@@ -112,14 +85,14 @@ export class Caller {
       id: randomId(),
       at,
       latency_ms: Math.round(performance.now() - start),
-      ...this.scrub(reply),
+      ...shortened(this.scrub(reply)),
     };
     if (reply.outcome === "timeout") attempt.timeout_s = session.timeout;
     recordAttempt(session, keyOf(job), attempt);
-    return { reply: attempt, advice, attempt };
+    return { reply: attempt, advice };
   }
 
-  private settle(job: Job, { attempt, advice }: Exchange & { attempt: Attempt }): void {
+  private settle(job: Job, { reply: attempt, advice }: Logged): void {
     if (attempt.outcome === "cancelled") return;
     const { session, streak } = this;
     // A sample that an earlier run failed on, like a prompt that is too long, says nothing new about the model.
@@ -135,14 +108,7 @@ export class Caller {
           : "Fix the cause, then run again.";
       this.halt(attempt, `That makes ${count(streak.length, "failed sample")} in a row. ${fix}`);
     }
-    const { pin } = this.model.info;
-    if (
-      pin !== undefined &&
-      (attempt.outcome === "answered" || attempt.outcome === "truncated") &&
-      attempt.model !== pin
-    ) {
-      session.halt("pin", "The server answered with another model than the pinned one.");
-    }
+    checkPin(session, this.model, attempt);
     session.onSample?.(job, attempt);
   }
 
@@ -159,4 +125,10 @@ export function recordAttempt({ log, made }: Session, key: SampleKey, attempt: A
     attempt.outcome = "cached";
   made.add(attempt.id);
   log.append("attempt", { ...key, ...attempt });
+}
+
+/** Halts if another model gave this answer than the pinned one. */
+export function checkPin(session: Session, { info: { pin } }: Model, { outcome, model }: Attempt): void {
+  if (pin !== undefined && (outcome === "answered" || outcome === "truncated") && model !== pin)
+    session.halt("pin", "The server answered with another model than the pinned one.");
 }

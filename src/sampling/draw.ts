@@ -44,13 +44,9 @@ export function approve(session: Session, surveys: readonly Survey[]): void {
 export async function draw(session: Session, cells: readonly PlannedCell[], quota: Quota): Promise<void> {
   if (cells.length === 0) return;
   session.log.openForWriting();
-  try {
-    await collectBatches(session, cells, quota);
-    if (session.rules.batch) await drawInBatches(session, cells, quota);
-    else for (const phase of phases(cells)) await drawPhase(session, phase, quota);
-  } catch (error) {
-    session.haltOnLogError(error);
-  }
+  await collectBatches(session, cells, quota);
+  if (session.rules.batch) await drawInBatches(session, cells, quota);
+  else for (const phase of phases(cells)) await drawPhase(session, phase, quota);
 }
 
 /**
@@ -94,10 +90,6 @@ async function drawPhase(session: Session, cells: PlannedCell[], quota: Quota): 
     [...byItem.values()].map((ofItem) => ofItem.map(lane)),
     width.most,
     () => session.stop !== undefined,
-    (job) =>
-      callers
-        .get(job.cell.model)!
-        .draw(job)
-        .catch((error) => session.haltOnLogError(error)),
+    (job) => session.logging(() => callers.get(job.cell.model)!.draw(job)),
   );
 }

@@ -23,6 +23,8 @@ export function onInterrupt(watcher: () => void): () => void {
     watchers.delete(watcher);
     if (watchers.size > 0) return;
     for (const signal of SIGNALS) process.off(signal, notify);
-    if (received) process.kill(process.pid, received);
+    if (!received) return;
+    console.error("llm-retest: interrupted. The next run continues from the calls that are logged.");
+    process.kill(process.pid, received);
   };
 }

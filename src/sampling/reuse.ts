@@ -9,7 +9,7 @@ export interface Job {
 }
 
 /** How many more samples a cell needs for certain, given those so far. Zero ends it. */
-export type Quota = (soFar: readonly (Attempt | undefined)[]) => number;
+export type Quota = (soFar: readonly (Attempt | undefined)[], cell: PlannedCell) => number;
 
 export function keyOf({ cell, rep }: Job): SampleKey {
   const { take, concurrency } = cell.condition;
@@ -41,7 +41,7 @@ export function* rounds(
   timeout: number,
 ): Generator<Job[], (Attempt | undefined)[]> {
   const samples: (Attempt | undefined)[] = [];
-  for (let more = quota(samples); more > 0; more = quota(samples)) {
+  for (let more = quota(samples, cell); more > 0; more = quota(samples, cell)) {
     const missing: Job[] = [];
     for (const end = samples.length + more; samples.length < end; ) {
       const job = { cell, rep: samples.length };

@@ -70,10 +70,14 @@ export class Session {
     if (reason === "interrupt") for (const cancel of this.inFlight) cancel();
   }
 
-  /** Halts if `error` is the log's. Anything else is a defect, and goes on up. */
-  haltOnLogError(error: unknown): void {
-    if (!(error instanceof LogError)) throw error;
-    this.halt("fault", `Stopped spending: ${error.message}. Free some space, then run again.`);
+  /** Runs `work`, halting if the log fails. Any other error is a defect, and goes on up. */
+  async logging(work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof LogError)) throw error;
+      this.halt("fault", `Stopped spending: ${error.message}. Free some space, then run again.`);
+    }
   }
 
   /** Runs `work`, halting on an interrupt or the user's signal. */

@@ -1,14 +1,13 @@
 import { mean, sum } from "d3-array";
 import { pairAgreement } from "./agreement.js";
 import { agreementScores, giniScores } from "./centring.js";
-import { contingencyTest, type LabelTable, labelTable } from "./contingency.js";
-import { hypergeometric, normalTail, tCritical, Z } from "./distributions.js";
-import { average, type Bounded, clamp, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
+import { meanJaccard } from "./coverage.js";
+import { tCritical, Z } from "./distributions.js";
+import { average, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
 import { meanOverItems } from "./items.js";
-import { memo } from "./memo.js";
 import { permutationTest } from "./permutation.js";
 import { wilson } from "./shares.js";
-import { signFlipTail, signFlipTest } from "./sign-flip.js";
+import { signFlipTest } from "./sign-flip.js";
 import { FEWEST_FOR_SD_INTERVAL, logVarianceError, meanOf, sampleVariance } from "./spread.js";
 import type { Pair } from "./urn.js";
 
@@ -24,17 +23,16 @@ export interface Comparison {
   scope: "these items" | "items like these";
 }
 
-const nothingToCompare = (): Comparison => ({ effect: null, p: null, items: 0, scope: "these items" });
+export const nothingToCompare = (): Comparison => ({ effect: null, p: null, items: 0, scope: "these items" });
 
-/** The sign-flip test needs this many items that differ to reach 5%: 2 / 2⁶ is 3.1%. */
-const FEWEST_ITEMS = 6;
+/** Whether enough items differ for the sign-flip test to reach 5% in a `family` of tests: 6 alone, since 2 / 2⁶ is 3.1%. */
+export const generalises = (differences: readonly number[], family: number) =>
+  (2 * family) / 2 ** differences.filter((d) => d !== 0).length <= 0.05;
 
-const generalises = (differences: readonly number[]) => differences.filter((d) => d !== 0).length >= FEWEST_ITEMS;
-
-const withAtLeast = <T>(answers: number, pairs: readonly Pair<T>[]) =>
+export const withAtLeast = <T>(answers: number, pairs: readonly Pair<T>[]) =>
   pairs.filter(([baseline, other]) => baseline.length >= answers && other.length >= answers);
 
-const change = (before: number, after: number) => (nearlyEqual(before, after) ? 0 : after - before);
+export const change = (before: number, after: number) => (nearlyEqual(before, after) ? 0 : after - before);
 
 /** How to compare one figure between conditions. */
 interface Method<T> {
@@ -46,14 +44,17 @@ interface Method<T> {
   effectOverItems(before: number[], after: number[]): Estimate | null;
 }
 
-function compare<T>(all: readonly Pair<T>[], method: Method<T>): Comparison {
+/** `family` is the number of tests that p will be corrected for. */
+export type Test<T> = (pairs: readonly Pair<T>[], family?: number) => Comparison;
+
+function compare<T>(all: readonly Pair<T>[], family: number, method: Method<T>): Comparison {
   const pairs = withAtLeast(method.fewestAnswers, all);
   const items = pairs.length;
   if (items === 0) return nothingToCompare();
   const before = pairs.map(([baseline]) => method.figure(baseline));
   const after = pairs.map(([, other]) => method.figure(other));
   const differences = changes(before, after);
-  if (generalises(differences)) {
+  if (generalises(differences, family)) {
     // With sides of very different size the differences are skewed, so the permutation test must agree.
     const p = Math.max(signFlipTest(differences), isLopsided(pairs) ? permutationTest(pairs.map(method.scores)) : 0);
     return { effect: method.effectOverItems(before, after), p, items, scope: "items like these" };
@@ -69,7 +70,8 @@ const isLopsided = <T>(pairs: readonly Pair<T>[]) =>
   Math.abs(mean(pairs, ([baseline, other]) => Math.log(other.length / baseline.length))!) > 0.4;
 
 /** One answer against one other is no test. */
-const isTestable = <T>(pairs: readonly Pair<T>[]) => pairs.length > 1 || pairs[0]![0].length + pairs[0]![1].length > 2;
+export const isTestable = <T>(pairs: readonly Pair<T>[]) =>
+  pairs.length > 1 || pairs[0]![0].length + pairs[0]![1].length > 2;
 
 /** The mean shift of fixed items, with the interval of Welch (1947). */
 function welch(pairs: readonly Pair<number>[], before: number[], after: number[]): Estimate {
@@ -88,8 +90,8 @@ function welch(pairs: readonly Pair<number>[], before: number[], after: number[]
 }
 
 /** The effect is the other condition's mean minus the baseline's, with each item weighted equally. */
-export function compareMeans(pairs: readonly Pair<number>[]): Comparison {
-  return compare(pairs, {
+export function compareMeans(pairs: readonly Pair<number>[], family = 1): Comparison {
+  return compare(pairs, family, {
     fewestAnswers: 1,
     figure: (scores) => meanOf(scores),
     scores: (pair) => pair,
@@ -125,8 +127,8 @@ function logReachOverItems(before: number[], after: number[]): number {
  * The effect is the other condition's SD over the baseline's. It is null if the baseline never varied, and 0 with no
  * interval if the other never did. The test stands in both cases.
  */
-export function compareSpread(pairs: readonly Pair<number>[]): Comparison {
-  return compare(pairs, {
+export function compareSpread(pairs: readonly Pair<number>[], family = 1): Comparison {
+  return compare(pairs, family, {
     fewestAnswers: 2,
     figure: sampleVariance,
     scores: giniScores,
@@ -139,8 +141,8 @@ export function compareSpread(pairs: readonly Pair<number>[]): Comparison {
 const agreementInterval = (agreement: number, votes: number) => wilson(agreement * (votes / 2), votes / 2)!;
 
 /** The effect is the chance that two votes agree under the other condition, minus that under the baseline. */
-export function compareAgreement<T>(pairs: readonly Pair<T>[]): Comparison {
-  return compare(pairs, {
+export function compareAgreement<T>(pairs: readonly Pair<T>[], family = 1): Comparison {
+  return compare(pairs, family, {
     fewestAnswers: 2,
     figure: (votes) => pairAgreement(votes)!,
     scores: agreementScores,
@@ -154,90 +156,19 @@ export function compareAgreement<T>(pairs: readonly Pair<T>[]): Comparison {
   });
 }
 
-/** A label's share under the other condition minus its share under the baseline. */
-const gain = (k: number, both: number, { size, take }: LabelTable) => change((both - k) / (size - take), k / take);
+/** The overlap of the first set with the second, the third with the fourth and so on. Unlike all pairs, these are independent. */
+const separateOverlaps = <T>(sets: readonly T[][]) =>
+  sets.flatMap((set, i) => (i % 2 === 1 ? (meanJaccard([sets[i - 1]!, set]) ?? []) : []));
 
-/** The total variation distance, as the gain of the labels that gained, with Newcombe's interval for that gain. */
-function distance(table: LabelTable): Bounded {
-  const gainers = table.labels.filter(({ both, other }) => gain(other, both, table) > 0);
-  const after = sum(gainers, ({ other }) => other);
-  const before = sum(gainers, ({ both }) => both) - after;
-  if (gainers.length > 0) return difference(wilson(before, table.size - table.take)!, wilson(after, table.take)!);
-  // Nothing moved. The commonest label bounds how much could have.
-  const top = table.labels.reduce((a, b) => (b.both > a.both ? b : a));
-  const { lo, hi } = difference(wilson(top.both - top.other, table.size - table.take)!, wilson(top.other, table.take)!);
-  return { value: 0, lo: 0, hi: Math.max(hi, -lo) };
-}
-
-const chanceGains = memo<number>();
-
-/** The mean distance when the votes are dealt to the two conditions at random. */
-function chanceDistance(table: LabelTable): number {
-  const { size, take } = table;
-  return sum(table.labels, ({ both }) =>
-    chanceGains(`${both} ${size} ${take}`, () => {
-      let expected = 0;
-      for (let k = Math.max(0, take + both - size); k <= Math.min(both, take); k++) {
-        expected += Math.max(0, gain(k, both, table)) * hypergeometric(k, size, both, take);
-      }
-      return expected;
-    }),
-  );
-}
-
-/** One p-value for each label that changed on enough items, for its gaining or losing over them all. */
-function driftTests<T>(tables: readonly LabelTable<T>[]): number[] {
-  const drifts = new Map<T, { gains: number[]; variance: number; balanced: boolean }>();
-  for (const table of tables) {
-    const { labels, size, take } = table;
-    for (const { label, both, other } of labels) {
-      const drift = drifts.get(label) ?? { gains: [], variance: 0, balanced: true };
-      drifts.set(label, drift);
-      drift.gains.push(gain(other, both, table));
-      drift.variance += (both * (size - both)) / (take * (size - take) * (size - 1));
-      drift.balanced &&= size === 2 * take;
-    }
-  }
-  // Of two labels, one's gain is the other's loss.
-  const tested = [...drifts.values()].slice(drifts.size === 2 ? 1 : 0).filter(({ gains }) => generalises(gains));
-  // A rare label turns up mostly on the larger side, so with unequal sides its permutation variance must agree.
-  return tested.map(({ gains, variance, balanced }) =>
-    Math.max(signFlipTest(gains), balanced ? 0 : 2 * normalTail(Math.abs(sum(gains)) / Math.sqrt(variance))),
-  );
-}
-
-const bonferroni = (ps: number[]) => Math.min(1, ps.length * ps.reduce((a, b) => Math.min(a, b), 1));
-
-/**
- * The effect is the total variation distance between the two conditions' label shares, averaged over items: the share
- * of votes that would have to move. Noise alone makes it positive, so the interval's lower end allows for that.
- *
- * Over many items two kinds of shift are tested: items moving further than chance, each in its own direction, and a
- * label gaining or losing overall.
- */
-export function compareLabels<T>(pairs: readonly Pair<T>[]): Comparison {
-  const usable = withAtLeast(1, pairs);
-  const tables = usable.map(labelTable);
-  const items = tables.length;
-  if (items === 0) return nothingToCompare();
-  const distances = tables.map(distance);
-  const noise = tables.map(chanceDistance);
-  const excess = distances.map(({ value }, i) => change(noise[i]!, value));
-  const drifts = items < FEWEST_ITEMS ? [] : driftTests(tables);
-  const tests = drifts.length > 0 ? [bonferroni(drifts)] : [];
-  // An item's excess has mean zero under no shift, but is not symmetric, so the permutation test must agree.
-  if (generalises(excess)) tests.push(Math.max(signFlipTail(excess), contingencyTest(tables)));
-  if (tests.length > 0) {
-    const { value, hi } = meanOverItems(
-      distances.map((d) => d.value),
-      [0, 1],
-    )!;
-    const lo = clamp(meanOverItems(excess, [-1, 1])!.lo!, 0, value);
-    return { effect: { value, lo, hi }, p: bonferroni(tests), items, scope: "items like these" };
-  }
-  const { value, lo, hi } = average(distances);
-  // With one item and two labels this is a plain difference of shares, and its interval needs no allowance.
-  const allowance = items === 1 && tables[0]!.labels.length <= 2 ? 0 : mean(noise)!;
-  const effect = { value, lo: Math.max(0, lo - allowance), hi: Math.min(1, hi) };
-  return { effect, p: isTestable(usable) ? contingencyTest(tables) : null, items, scope: "these items" };
+/** The effect is the mean Jaccard overlap of two answers' sets under the other condition, minus that under the baseline. */
+export function compareOverlap<T>(pairs: readonly Pair<T[]>[], family = 1): Comparison {
+  const scores = ([a, b]: Pair<T[]>): Pair<number> => [separateOverlaps(a), separateOverlaps(b)];
+  const usable = pairs.filter((pair) => scores(pair).every(({ length }) => length > 0));
+  return compare(usable, family, {
+    fewestAnswers: 2,
+    figure: (sets) => meanJaccard(sets)!,
+    scores,
+    effectOnThese: (pairs, before, after) => welch(pairs.map(scores), before, after),
+    effectOverItems: (before, after) => meanOverItems(changes(before, after), [-1, 1]),
+  });
 }

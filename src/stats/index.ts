@@ -1,8 +1,17 @@
 export { cosine, krippendorffAlpha, pairAgreement, spearman } from "./agreement.js";
-export { type Comparison, compareAgreement, compareLabels, compareMeans, compareSpread, type Pair } from "./compare.js";
+export {
+  type Comparison,
+  compareAgreement,
+  compareMeans,
+  compareOverlap,
+  compareSpread,
+  type Pair,
+  type Test,
+} from "./compare.js";
 export { answersToSee, meanJaccard, rarefaction } from "./coverage.js";
 export type { Estimate } from "./estimate.js";
 export { meanOverItems, shareOverItems } from "./items.js";
+export { compareLabels } from "./label-shift.js";
 export { benjaminiHochberg, holm } from "./multiplicity.js";
 export { runsToDetectShares, runsToDetectShift, runsToDetectSpread } from "./power.js";
 export { seededRandom, shuffled } from "./random.js";

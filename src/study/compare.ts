@@ -43,9 +43,6 @@ export function compareResults(
     throw new InputError(
       "load sweeps are compared from their JSON: llm-retest report a.json b.json --out sweeps.html.",
     );
-  if (distinct(results.map((result) => hash((evidenceOf(result).settings as { scale?: unknown }).scale))).length > 1) {
-    throw new InputError("cannot compare scores on different scales.");
-  }
   const versions = versionsIn(results);
   if (versions.length < 2)
     throw new InputError("needs two versions to compare: several results, or one with several conditions.");
@@ -131,11 +128,7 @@ function combined(versions: Version[]): Evidence {
   return {
     kind,
     name: names.length === 1 ? `${names[0]}: versions` : "comparison",
-    // Votes that one version stopped early give no figures of spread for any.
-    settings:
-      kindNamed(kind)!.combine?.(parts, items) ??
-      sources.map((evidence) => evidence.settings as { stop?: string }).find(({ stop }) => stop) ??
-      settings,
+    settings: kindNamed(kind)!.combine?.(parts, items) ?? settings,
     conditions: versions.map(({ label, condition }) => ({ ...condition, name: label, perturbation: undefined })),
     items,
     samples,
@@ -174,7 +167,13 @@ async function rerun(
     ...overrides,
     conditions: Object.fromEntries(conditions),
   };
-  return insistOnEnd(await prepare(kindNamed(evidence.kind)!, options, { dir: origin.dir, progress })());
+  return insistOnEnd(
+    await prepare(kindNamed(evidence.kind)!, options, {
+      dir: origin.dir,
+      progress,
+      conditionOrder: pair.map(({ label }) => label),
+    })(),
+  );
 }
 
 /** The model as it was given or, after `history`, as the log describes it, with what the caller adds. */

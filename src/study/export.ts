@@ -16,7 +16,7 @@ import { InputError } from "../base/errors.js";
 import { writeText } from "../base/files.js";
 import { PACKAGE_ROOT, VERSION } from "../base/package.js";
 import { type Dependency, TRACE_VARIABLE } from "../base/trace.js";
-import { scrubber } from "../models/secrets.js";
+import { holdsKey } from "../models/secrets.js";
 import { parseLine, scanLines } from "../sampling/scan.js";
 import { writeProject } from "./project.js";
 
@@ -84,7 +84,7 @@ function checkShareable(entry: string, paths: string[]): void {
     throw new InputError(
       `${entry} names ${absolute} by its full path, which a colleague will not have. Make it relative.`,
     );
-  if (scrubber()(text) !== text || /\w:\/\/[^\s/"']+:[^\s/"']+@|[?&](api[-_]?)?key=/i.test(text)) {
+  if (holdsKey(text)) {
     throw new InputError(`${entry} holds a key or a URL with credentials. Move it to an environment variable.`);
   }
 }

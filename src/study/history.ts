@@ -48,7 +48,10 @@ export async function history(name: string, options: HistoryOptions = {}): Promi
   return results;
 }
 
-function recalled({ name, options: { now: _, ...logged } }: Run, given: HistoryOptions): Record<string, unknown> {
+function recalled(
+  { name, options: { now: _, variant: __, ...logged } }: Run,
+  given: HistoryOptions,
+): Record<string, unknown> {
   const revive = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(revive);
     if (!isRecord(value)) return value;

@@ -6,7 +6,7 @@ import type { ProgressDisplay } from "../experiments/progress.js";
 import { backingOf } from "../experiments/result.js";
 import type { Result } from "../experiments/result-types.js";
 import { prepare } from "../experiments/run.js";
-import { ASKING_ONLY } from "../experiments/shared/prepare.js";
+import { ASKING_ONLY } from "../experiments/shared/sources.js";
 import { validate } from "../plan/validate.js";
 import { readYaml } from "../plan/yaml.js";
 import { studySchema } from "./schema.js";
@@ -22,6 +22,9 @@ export interface StudyOverrides {
   fresh?: boolean;
   offline?: boolean;
   dryRun?: boolean;
+  /** For the experiments that take them. */
+  runs?: number;
+  limit?: number;
 }
 
 export interface StudyResult {
@@ -44,7 +47,7 @@ export async function runStudy(
   overrides: StudyOverrides = {},
   { progress, onResult }: StudyHooks = {},
 ): Promise<StudyResult> {
-  const { data, locate } = readYaml(file);
+  const { data, keysAt, locate } = readYaml(file);
   const located = <T>(work: () => T, ...bases: (string | number)[][]): T => {
     try {
       return work();
@@ -72,8 +75,16 @@ export async function runStudy(
     if (isRecord(inherited.params) && isRecord(own.params)) options.params = { ...inherited.params, ...own.params };
     // Null takes a default away.
     for (const key of Object.keys(inherited)) if (own[key] === null) delete options[key];
-    if (countIf(experiments, (other) => other.kind === kindName) > 1) options.name ??= `${kindName}-${i + 1}`;
-    const context = { dir: dirname(resolve(file)), progress };
+    for (const key of ["runs", "limit"] as const)
+      if (overrides[key] !== undefined && takes(key)) options[key] = overrides[key];
+    const context = {
+      dir: dirname(resolve(file)),
+      name: countIf(experiments, (other) => other.kind === kindName) > 1 ? `${kindName}-${i + 1}` : undefined,
+      conditionOrder: options.conditions
+        ? (keysAt(["experiments", i, "conditions"]) ?? keysAt(["conditions"]))
+        : undefined,
+      progress,
+    };
     return located(() => prepare(kind, overridden(options, overrides), context), ["experiments", i], []);
   });
 

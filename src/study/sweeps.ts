@@ -9,7 +9,7 @@ import { LEVEL_COLUMNS } from "../experiments/load/analyse.js";
 import { levelCharts } from "../experiments/load/charts.js";
 import { highestPassing, type LevelRow, levelRows } from "../experiments/load/tables.js";
 import { isShipped, loadTask, sloOption } from "../experiments/load/task.js";
-import { scrubber } from "../models/secrets.js";
+import { holdsKey } from "../models/secrets.js";
 import { validate } from "../plan/validate.js";
 import { escapeMarkdown } from "../report/markdown.js";
 import { cellText } from "../report/table.js";
@@ -50,8 +50,6 @@ const sharedSweep = z.looseObject({
 
 type Sweep = z.output<typeof sharedSweep>;
 
-const API_KEY = /\b(sk-[\w-]{16,}|hf_\w{20,}|AIza[\w-]{30,}|Bearer\s+[\w.-]{16,})|:\/\/[^\s/"]+:[^\s/"]+@/;
-
 /** The load results in a file that `--json` wrote, or in one result saved as JSON. */
 function entriesIn(text: string, file: string): unknown[] {
   const data = parseJsonAt(text, file);
@@ -65,10 +63,7 @@ function entriesIn(text: string, file: string): unknown[] {
 /** What is wrong with a result file: a secret in it, a missing key, an old task, or figures that its samples do not give. */
 export function checkSweeps(file: string, checks = [taskProblems, arithmeticProblems]): string[] {
   const text = readText(file);
-  const secrets =
-    API_KEY.test(text) || scrubber()(text) !== text
-      ? ["holds what looks like an API key. Remove it before sharing."]
-      : [];
+  const secrets = holdsKey(text) ? ["holds what looks like an API key. Remove it before sharing."] : [];
   return secrets.concat(
     entriesIn(text, file).flatMap((entry) => {
       try {

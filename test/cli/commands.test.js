@@ -152,3 +152,46 @@ test("index lists a folder's reports", async () => {
   await cli(["index", "site"]);
   expect(read("site/index.html")).toContain('<a href="./my%20report.html">Trial</a>');
 });
+
+test("a study keeps its conditions in order and its numbers as numbers, whatever they are called", async () => {
+  const conditions =
+    "{ 0.7: {}, 1: { params: { format: { items: { maximum: 1.0 } } } }, name: { params: { top_p: 1.0 } } }";
+  const { stdout } = await cli([
+    "run",
+    study(`    conditions: ${conditions}\n`),
+    "--runs",
+    "1",
+    "--limit",
+    "1",
+    "--json",
+    "-",
+  ]);
+  expect(JSON.parse(stdout).experiments[0].tables.conditions.map(({ condition }) => condition)).toEqual([
+    "0.7",
+    "1",
+    "name",
+  ]);
+  expect(server.calls.map(({ body }) => body.format?.items.maximum ?? body.top_p).sort()).toEqual([1, 1, undefined]);
+});
+
+test("a report that lacks samples leaves the good one in place, and says how to draw them", async () => {
+  await cli(["run", study()]);
+  const good = read("s/study.html");
+  const { status, stderr } = await cli(["report", study("    conditions: { a: {}, b: { system: Be fair. } }\n")]);
+  expect([status, stderr, read("s/study.html")]).toEqual([3, expect.stringContaining("llm-retest run"), good]);
+});
+
+test("a report says so if the latest run asked another model", async () => {
+  await cli(["run", study()]);
+  await cli(["run", study(), "--model", "mine", "--base-url", server.url]);
+  expect((await cli(["report", study()])).stdout).toContain("from “m”, but the latest run in the log asked “mine”");
+});
+
+test("studies in one folder do not share the takes of experiments that have no name", async () => {
+  const experiments = (name) =>
+    [1, 2].map((i) => ({ kind: "score", prompt: `${name}${i}`, scale: [0, 2000], runs: 1 }));
+  for (const name of ["a", "b"]) write(`${name}.yaml`, { model: server.model, experiments: experiments(name) });
+  await cli(["run", "b.yaml"]);
+  await cli(["run", "a.yaml", "--fresh"]);
+  expect((await cli(["run", "b.yaml"])).stdout).toMatch(/score-1 \(score\): 0 new.*score-2 \(score\): 0 new/s);
+});

@@ -85,3 +85,32 @@ test("discoverIssues gives YAML that works as a catalogue", async () => {
   expect(server.calls[0].prompt).toContain("- Nice name.");
   expect(rates(await issueCoverage({ answers, issues: "found.yaml" }))).toEqual([["lost-cents", 4, 4, "core"]]);
 });
+
+test("a judge that fails cannot help a gate pass, and leaves the run incomplete", async () => {
+  const model = { call: () => Promise.reject(new Error("down")) };
+  const result = await issueCoverage({
+    answers: answers.slice(0, 1),
+    issues: issues.slice(0, 1),
+    match: { model, votes: 1 },
+    expect: { issues_mean: { max: 0 } },
+  });
+  expect(result).toMatchObject({ complete: false, failures: [expect.stringContaining("issues_mean at most 0")] });
+  expect(result.tables.cells[0]).toMatchObject({ n: 1, n_ok: 0, issues_mean: null });
+});
+
+test("a gate whose budget ends among the judge's calls goes on from there, within the dry run's bound", async () => {
+  const server = await serve(({ prompt, index }) => (prompt === "Review" ? `Point ${index}.` : "1"));
+  const options = {
+    model: server.model,
+    prompt: "Review",
+    runs: 4,
+    issues: issues.slice(0, 1),
+    match: { model: server.model },
+    expect: { issues_mean: { min: 1 } },
+    budget: { calls: 8 },
+  };
+  const { preview } = await issueCoverage({ ...options, dryRun: true });
+  expect(preview).toMatchObject({ calls: { new: 16 }, helperCalls: 12, usd: null });
+  expect((await issueCoverage(options)).complete).toBe(false);
+  expect(await issueCoverage(options)).toMatchObject({ complete: true, failures: [], calls: { new: 4, reused: 8 } });
+});

@@ -97,3 +97,12 @@ describe("a gate", () => {
     expect(() => assertExpectations(ungated)).toThrow(/has no `expect`/);
   });
 });
+
+test("a pin that the logged samples fail costs no further call", async () => {
+  const server = await serve(() => "yes");
+  const pinned = () => vote({ model: { ...server.model, pin: "served-2" } }, { concurrency: 2 });
+  await expect(pinned()).rejects.toThrow(ExpectationError);
+  const paid = server.calls.length;
+  await expect(pinned()).rejects.toThrow(ExpectationError);
+  expect(server.calls).toHaveLength(paid);
+});

@@ -1,4 +1,4 @@
-import { repeatProbe } from "llm-retest";
+import { repeatProbe, report } from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
 import { folder, logLines, read, recorded, times } from "../support/folder.js";
 import { completion, inTurn, serve } from "../support/server.js";
@@ -118,4 +118,17 @@ test("meaning goes by the cosine of logged embeddings", async () => {
     (await probe(Object.keys(vectors), { embed: { model: server.model, threshold } })).tables.cells[0].distinct_meaning;
   expect([await meanings(), await meanings(0.99)]).toEqual([2, 3]);
   expect([server.calls.map(({ url }) => url), logLines("embedding").length]).toEqual([["/v1/embeddings"], 3]);
+});
+
+test("an embeddings call is retried like any other, and its model's path stays private", async () => {
+  let refused = false;
+  const server = await serve((call) => {
+    if (refused) return { data: call.body.input.map((_, index) => ({ index, embedding: [1, 0] })) };
+    refused = true;
+    return call.send(503, "", { "retry-after": "0" });
+  });
+  const result = await probe(["Yes.", "Sure."], { embed: { model: { ...server.model, name: "/models/e5.gguf" } } });
+  expect([result.tables.cells[0].distinct_meaning, logLines("embedding").length]).toEqual([1, 3]);
+  const page = read(await report({ sections: [result] }));
+  expect([page.includes("e5.gguf"), page.includes("/models/")]).toEqual([true, false]);
 });

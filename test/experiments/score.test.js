@@ -90,3 +90,26 @@ test("each table is a DataFrame too, with ids kept as text and NaN for a missing
   expect(result.comparisons.shape[0]).toBe(0);
   expect(inspect(result.cells.head(2).loc({ columns: ["item"] })).split("\n")).toHaveLength(3);
 });
+
+test("six items that all respond show it, however many conditions the test is corrected for", async () => {
+  const { tables } = await score({
+    wide: over(6, (i) => around(30 + 5 * i, 9)),
+    narrow: over(6, (i) => around(30 + 5 * i, 1)),
+    narrower: over(6, (i) => around(30 + 5 * i, 0.5)),
+  });
+  expect(tables.comparisons.map(({ spread_p, scope }) => [spread_p < 0.001, scope])).toEqual(
+    times(2, [true, "these items"]),
+  );
+});
+
+test("a finding says so where the test and the interval disagree", async () => {
+  const { findings } = await score({ a: over(6, () => [10, 10]), b: over(6, (i) => times(2, i > 0 ? 50 : 9)) });
+  expect(findings.join(" ")).toMatch(
+    /no clear shift.*95% CI \+15\.6.*the interval is approximate, so the test decides/,
+  );
+});
+
+test("a range keeps the digits that tell its ends apart", async () => {
+  const { findings } = await score({ a: [0.991, 0.993] }, { scale: [0, 1] });
+  expect(findings[0]).toContain("from 0.991 to 0.993");
+});

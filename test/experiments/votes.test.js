@@ -76,3 +76,22 @@ describe("decide", () => {
     expect((await ask(await serve(inTurn("major", "minor")), { runs: 2 })).label).toBe("undecided");
   });
 });
+
+test("a call that failed is no wrong vote", async () => {
+  const answers = [
+    ...times(3, { item: "a", text: "major", gold: "major", status: "ok" }),
+    { item: "a", text: "", status: "error" },
+    ...times(3, { item: "b", text: "", gold: "major", status: "error" }),
+  ];
+  const { tables } = await labelVotes({ answers, labels });
+  expect(tables.cells.map(({ correct }) => correct)).toEqual([true, null]);
+  expect([tables.accuracy[0].accuracy, tables.convergence[0].p_majority]).toEqual([1, 1]);
+});
+
+test("votes that stopped early are not tested for what moved them", async () => {
+  const { model } = await serve(inTurn("major", "major", "minor"));
+  const options = { model, prompt: "critical, major or minor?", labels, stop: "early" };
+  const { tables } = await labelVotes({ ...options, conditions: { one: { concurrency: 1 }, two: { concurrency: 2 } } });
+  expect(tables.movement).toMatchObject([{ disagreement_rate: null, p: null }]);
+  await expect(labelVotes({ ...options, perturb: ["whitespace"] })).rejects.toThrow(/stop: inflates agreement/);
+});

@@ -111,3 +111,12 @@ test("a model that is named by its file is published without the folder", async 
   expect(page + JSON.stringify(readPayloads(page))).not.toMatch(/some ?one/i);
   expect(page).toContain("x.gguf");
 });
+
+test.each([150, 290, 1990])("a key that is echoed %i characters into a long error is not cut in two", async (at) => {
+  const key = `sk-${"0123456789".repeat(16)}`;
+  vi.stubEnv("MINE", key);
+  const server = await serve(({ headers }) => ({ detail: "x".repeat(at) + headers.authorization + "x".repeat(3000) }));
+  await scoreRuns({ model: { ...server.model, apiKeyEnv: "MINE" }, prompt: "Go", scale: [0, 9], runs: 1, retries: 0 });
+  expect(read("calls.jsonl")).toContain("holds no answer");
+  expect(read("calls.jsonl")).not.toMatch(/sk-0|0123456789/);
+});

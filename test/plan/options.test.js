@@ -112,3 +112,23 @@ test("perturbing examples keeps each question with its answer", () => {
     "q",
   ]);
 });
+
+test("a prompt can be in a text file", async () => {
+  write("prompt.txt", "Rate {{text}}\n");
+  await score({ prompt: "prompt.txt", items: ["this"] });
+  expect(server.calls[0].prompt).toBe("Rate this");
+  await expect(score({ system: "lost.md" })).rejects.toThrow(/^system: .*lost\.md/);
+});
+
+test("a dry run warns of conditions that ask the same, and of items with no text", async () => {
+  const conditions = { bare: null, banded: null };
+  const { warnings } = await score({
+    prompt: "{{rubric}} {{text}}",
+    items: [{ id: 9, text: " " }],
+    conditions,
+    dryRun: true,
+  });
+  expect(warnings).toEqual(
+    [/“banded” asks exactly what “bare” asks/, /no text from 1 item: “9”/].map((text) => expect.stringMatching(text)),
+  );
+});

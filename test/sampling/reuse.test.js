@@ -174,3 +174,11 @@ describe("the order of calls", () => {
     expect(server.calls.map(({ active }) => active)).toEqual([1, 1, 2, 3, 4]);
   });
 });
+
+test("experiments with one prompt and no name keep their own takes", async () => {
+  const unnamed = (items, options) => score({ name: undefined, items, ...options });
+  await unnamed(["a"]);
+  await unnamed(["b"]);
+  await unnamed(["a"], { fresh: true });
+  expect([(await unnamed(["b"])).calls.new, (await unnamed(["a"])).calls.new]).toEqual([0, 0]);
+});

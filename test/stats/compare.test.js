@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compareAgreement, compareLabels, compareMeans, compareSpread } from "../../src/stats/compare.js";
+import { compareAgreement, compareLabels, compareMeans, compareSpread } from "../../src/stats/index.js";
 import { benjaminiHochberg } from "../../src/stats/multiplicity.js";
 import { always, expectHonest, near, reference, repeat } from "./helpers.js";
 

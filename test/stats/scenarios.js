@@ -20,6 +20,9 @@ export const LABELS = {
   flat: labelled(Array(20).fill(0.05)),
 };
 
+/** Sets of issues. */
+export const REVIEWS = { values: [[], [1], [1, 2], [1, 3], [1, 2, 3], [4]], chances: [0.1, 0.3, 0.2, 0.15, 0.15, 0.1] };
+
 /** The same judge, with each score moved up or each label renamed. */
 export const moved = ({ values, chances }) => ({ values: values.map((value) => value + 7), chances });
 

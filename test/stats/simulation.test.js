@@ -1,8 +1,8 @@
 // A quick version of bench/simulation.js.
 import { describe, expect, it } from "vitest";
-import { compareAgreement, compareLabels, compareMeans, compareSpread } from "../../src/stats/compare.js";
+import { compareAgreement, compareLabels, compareMeans, compareOverlap, compareSpread } from "../../src/stats/index.js";
 import { seededRandom } from "../../src/stats/random.js";
-import { drawPairs, isAlarm, LABELS, moved, SCORES, shareOfTrials } from "./scenarios.js";
+import { drawPairs, isAlarm, LABELS, moved, REVIEWS, SCORES, shareOfTrials } from "./scenarios.js";
 
 function alarms(compare, design) {
   const random = seededRandom("simulation");
@@ -26,6 +26,7 @@ describe.each([
     ["means", compareMeans, SCORES.outlier],
     ["agreement", compareAgreement, LABELS.four],
     ["agreement among many labels", compareAgreement, LABELS.flat],
+    ["overlap", compareOverlap, REVIEWS],
     ["labels", compareLabels, LABELS.open],
   ])("for %s", (_, compare, judge) => {
     expect(alarms(compare, { ...design, baseline: judge, other: judge })).toBeLessThanOrEqual(0.07);

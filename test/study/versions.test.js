@@ -116,3 +116,12 @@ test("confirm sends new seeds, and keeps each version's model", async () => {
   const fresh = server.calls.slice(160).map(({ body }) => body);
   expect([fresh.filter(({ seed }) => seed < 10), new Set(fresh.map(({ model }) => model)).size]).toEqual([[], 2]);
 });
+
+test("a coverage version whose answers overlap more can be confirmed", async () => {
+  const random = seededRandom(2);
+  const { model } = await serve(({ prompt }) => (prompt === "Strict" ? "x y" : random() < 0.5 ? "x" : "y z"));
+  const issues = ["x", "y", "z"].map((id) => ({ id, patterns: [id] }));
+  const conditions = { 0.7: { prompt: "Loose" }, strict: { prompt: "Strict" } };
+  const versions = compare(await issueCoverage({ model, issues, conditions, runs: 60 }));
+  expect((await versions.confirm()).findings[0]).toMatch(/^Confirmed on a fresh take: “strict”/);
+});

@@ -1,35 +1,22 @@
-import { countIf, groupBy } from "../../base/collections.js";
-import { count, list, quote, whole } from "../../base/text.js";
-import { figure, percent, signed, withInterval } from "../../report/figures.js";
-import { compareMeans, type Pair, tally } from "../../stats/index.js";
+import { count } from "../../base/text.js";
+import { percent } from "../../report/figures.js";
 import type { Analysis, Evidence } from "../evidence.js";
-import { byCondition, type Cell, columns, estimateIn, filled, leastStable } from "../shared/cells.js";
-import { cellsAgainstBaseline, type Pairing } from "../shared/pairing.js";
+import { byCondition, type Cell, filled, leastStable } from "../shared/cells.js";
+import { compareConditions, type Pairing } from "../shared/contrasts.js";
 import { modelPhrase } from "../shared/provenance.js";
-import {
-  corrected,
-  effectText,
-  isClear,
-  littleProof,
-  sampleSize,
-  scopeNote,
-  spoken,
-  tooFew,
-  under,
-} from "../shared/sentences.js";
+import { spoken, under } from "../shared/sentences.js";
 import { charts } from "./charts.js";
+import { contrastSentences, coverageSentences } from "./findings.js";
 import { JUDGE_PROMPT } from "./match.js";
 import {
+  BY_ISSUES,
   CORE,
-  type ConditionRow,
   type CoverageSettings,
   cellRow,
   conditionRow,
   discoveryRows,
-  type IssueRow,
   issueRows,
   passageText,
-  type Sighting,
   sightings,
 } from "./tables.js";
 
@@ -47,14 +34,12 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
   const conditions = [...groups].map(([name, some]) => conditionRow(name, some, rowsUnder.get(name)!));
   const discovery = [...groups].flatMap(([name, some]) => discoveryRows(name, some));
 
-  const baseline = conditions[0]!.condition;
-  const found = ({ answers, issues }: Sighting) => answers.map((_, i) => countIf(issues, ({ raised }) => raised[i]));
-  const others = settings.issues.length > 0 ? cellsAgainstBaseline(evidence, cells, pairing) : [];
-  const tests = corrected(
-    others.map(([, pairs]) => compareMeans(pairs.map(([a, b]): Pair<number> => [found(a), found(b)]))),
-    pairing?.untested,
+  const compared = compareConditions(
+    evidence,
+    cells.filter(({ issues }) => issues.length > 0),
+    BY_ISSUES,
+    pairing,
   );
-  const compared = others.map(([condition], i) => ({ condition, test: tests[i]! }));
 
   const matches = settings.matches.map(([index, issue, passage]) => {
     const { item, condition, rep } = samples[index]!;
@@ -67,39 +52,28 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
 
   const findings = [
     ...spoken(evidence, conditions).flatMap((row) =>
-      sentences(row, issuesUnder.get(row.condition)!).map((said) => under(evidence, row.condition, said)),
+      coverageSentences(row, issuesUnder.get(row.condition)!).map((said) => under(evidence, row.condition, said)),
     ),
-    ...spoken(evidence, compared).map(({ condition, test }) =>
-      isClear(test)
-        ? `${quote(condition)} raises ${test.effect!.value > 0 ? "more" : "fewer"} issues an answer than ${quote(baseline)}: ${effectText(test, signed(figure))}.${scopeNote(test)}`
-        : `The data cannot tell whether ${quote(condition)} raises more issues an answer than ${quote(baseline)}: ${effectText(test, signed(figure))}.`,
-    ),
+    ...spoken(evidence, compared.contrasts).flatMap(contrastSentences),
   ];
   if (settings.issues.length === 0)
     findings.push("There is no catalogue yet. Give `issues`, or let `discoverIssues` propose some from these answers.");
   else if (unmatched.length > 0)
     findings.push(
-      `${count(unmatched.length, "passage")} matched no issue. They are in \`unmatched\`, for the catalogue to grow from.`,
+      `${count(unmatched.length, "passage")} matched no issue: see \`unmatched\`, from which the catalogue can grow.`,
     );
   const warnings =
     settings.undecided.length === 0
       ? []
       : [
-          `${count(settings.undecided.length, "match", "matches")} could not be decided, and left out of those issues' rates.`,
+          `${count(settings.undecided.length, "match", "matches")} could not be decided. Rates leave them out, and figures about whole answers leave out those answers.`,
         ];
 
-  const comparisons = compared.map(({ condition, test }) => ({
-    condition,
-    baseline,
-    items: test.items,
-    ...columns("issues_shift", test.effect),
-    shift_p: test.p,
-    scope: test.scope,
-  }));
   return {
     findings,
     warnings,
-    tables: { cells: cellRows, conditions, comparisons, issues, matches, unmatched, discovery },
+    tables: { cells: cellRows, conditions, comparisons: compared.rows, issues, matches, unmatched, discovery },
+    contrasts: compared.contrasts,
     views: [
       {
         name: "issues",
@@ -123,12 +97,7 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
           "chars_sd",
         ]),
       },
-      {
-        name: "comparisons",
-        title: "Against the baseline",
-        columns: ["condition", "baseline", "items", "issues_shift", "shift_p", "scope"],
-        main: true,
-      },
+      compared.view,
       {
         name: "cells",
         title: "Cells",
@@ -179,31 +148,4 @@ function matchingMethod({ method, judge }: CoverageSettings): string {
   if (judge)
     return `Whether an answer raises an issue was decided by a majority of up to ${count(judge.votes, "vote")} from ${modelPhrase(judge)}.`;
   return `Issues were found in answers by ${method === "patterns" ? "regular expressions, tried on each passage" : "the author's own function"}.`;
-}
-
-function sentences(row: ConditionRow, issues: IssueRow[]): string[] {
-  if (row.chars_sd === null) return [tooFew(row, "coverage")];
-  const length = `answers run to ${count(Math.round(row.chars_mean!), "character")} on average, with an SD of ${figure(row.chars_sd)} for one item`;
-  const kinds = groupBy(issues, ({ frequency }) => frequency);
-  const [core, occasional, never] = [kinds.get("core") ?? [], kinds.get("occasional") ?? [], kinds.get("never") ?? []];
-  if (issues.length === 0) return [`${length} (${sampleSize(row, "answer")}).`];
-
-  const name = ({ item, issue }: IssueRow) => `${quote(issue, 40)}${row.items > 1 ? ` in ${item}` : ""}`;
-  const named = (some: IssueRow[]) => (some.length > 0 && issues.length <= 12 ? ` (${list(some.map(name), 4)})` : "");
-  const overlap = estimateIn(row, "overlap");
-  const rarest = leastStable(occasional, ({ answers_to_see }) => answers_to_see)[0];
-  const typical = [...tally(issues.map(({ n }) => n)).keys()][0]!;
-  return [
-    `of ${count(issues.length, "issue")}, ${whole(core.length)} came up in at least ${percent(CORE)} of answers${named(core)}, ` +
-      `${whole(occasional.length)} only sometimes, and ${whole(never.length)} never${named(never)}; ${sampleSize(row, "answer")}.` +
-      (issues.every(({ hits, n }) => hits === 0 || hits === n) ? ` ${littleProof(typical)}` : ""),
-    ...(rarest
-      ? [
-          `the rarest, ${name(rarest)}, came up in ${withInterval(estimateIn(rarest, "rate")!, percent)} of answers, so it takes about ${whole(rarest.answers_to_see!)} to see it 95% of the time.`,
-        ]
-      : []),
-    overlap
-      ? `two answers share ${withInterval(overlap, percent)} of the issues that they raise, and ${length}.`
-      : `${length}.`,
-  ];
 }

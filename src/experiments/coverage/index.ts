@@ -17,6 +17,7 @@ import { publicModel } from "../shared/samples.js";
 import { analyse } from "./analyse.js";
 import { type Catalogue, catalogueOption, loadCatalogue } from "./catalogue.js";
 import {
+  JUDGE_VOTES,
   type Judge,
   matchFunction,
   matchJudge,
@@ -65,6 +66,8 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
       }),
       logs: method === "judge",
       helpers,
+      helperCalls: (item) =>
+        typeof match === "object" ? catalogue!.get(item)!.length * (match.votes ?? JUDGE_VOTES) : 0,
       reader: () => freeText,
       settings(items) {
         const lists = items.map(({ id }) => catalogueFor(items).get(id)!);
@@ -90,6 +93,8 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
 
   analyse,
   answerOf: ({ value }) => value,
+  steadiness: ({ overlap }) => overlap as number | null,
+  hasPrivateGold: true,
   combine(parts, items) {
     const issuesOf = new Map<string, CoverageSettings["issues"]>();
     for (const { items, settings } of parts.map(({ evidence }) => evidence)) {
@@ -179,8 +184,11 @@ async function findIssues(
   else if (questions.length > 0) {
     const judged = await matchJudge(questions, match, tools, context);
     verdicts = judged.verdicts;
-    settings.judge = { model: publicModel(judged.judge.model), params: judged.judge.params, votes: match.votes ?? 3 };
-    tools.count(judged.calls);
+    settings.judge = {
+      model: publicModel(judged.judge.model),
+      params: judged.judge.params,
+      votes: match.votes ?? JUDGE_VOTES,
+    };
   }
 
   let next = 0;
@@ -192,7 +200,10 @@ async function findIssues(
       if (verdict === null) settings.undecided.push([index, id]);
       else if (verdict.length > 0) settings.matches.push([index, id, passageIn(text, verdict[0]!)]);
     }
-    samples[index]!.value = found.flatMap(({ id, verdict }) => (verdict?.length ? id : [])).join(", ") || "(none)";
+    // While one match is undecided, so is the set of issues that the answer raises.
+    if (found.every(({ verdict }) => verdict))
+      samples[index]!.value =
+        found.flatMap(({ id, verdict }) => (verdict!.length > 0 ? id : [])).join(", ") || "(none)";
     const shown = found.flatMap(({ verdict }) => verdict ?? []);
     for (const passage of passages) {
       if (!shown.some((quoted) => passage.includes(quoted) || quoted.includes(passage)))

@@ -29,6 +29,8 @@ export const matchOption = z.union([
   judgeOption,
 ]);
 
+export const JUDGE_VOTES = 3;
+
 export type Judge = z.output<typeof judgeOption>;
 
 export const JUDGE_PROMPT = `Here are the numbered passages of a review.
@@ -88,22 +90,24 @@ export async function matchFunction(
 
 export async function matchJudge(
   questions: readonly Question[],
-  { model, params, votes = 3 }: Judge,
+  { model, params, votes = JUDGE_VOTES }: Judge,
   tools: Tools,
   context: Context,
-): Promise<{ verdicts: Verdict[]; judge: Condition; calls: Awaited<ReturnType<typeof askHelper>>["calls"] }> {
+): Promise<{ verdicts: Verdict[]; judge: Condition }> {
   const rows = questions.map(({ answer, issue }) => ({
     passages: answer.passages.map((passage, i) => `${i + 1}. ${passage}`).join("\n"),
     issue: issue.description,
   }));
-  function choices(samples: readonly (Attempt | undefined)[], most = Number.MAX_SAFE_INTEGER): number[] {
+  function choices(samples: readonly (Attempt | undefined)[], most: number): number[] {
     const read = samples.map((sample) => (sample?.outcome === "answered" ? readScore(sample.text, [0, most]) : null));
     return read.filter(isPresent).filter(Number.isInteger);
   }
-  const quota = (soFar: readonly (Attempt | undefined)[]) =>
-    votesToDraw("settled", [...tally(choices(soFar).map(Boolean)).values()], soFar.length, votes);
+  const quota = (soFar: readonly (Attempt | undefined)[], row: number) => {
+    const raised = choices(soFar, questions[row]!.answer.passages.length).map(Boolean);
+    return votesToDraw("settled", [...tally(raised).values()], soFar.length, votes);
+  };
 
-  const { answers, condition, calls } = await askHelper(
+  const { answers, condition } = await askHelper(
     "judge",
     { model, params, prompt: JUDGE_PROMPT, runs: votes },
     rows,
@@ -117,5 +121,5 @@ export async function matchJudge(
     const raised = majority(chosen.map(Boolean));
     return raised === null ? null : raised ? [listed[[...tally(chosen.filter(Boolean)).keys()][0]! - 1]!] : [];
   });
-  return { verdicts, judge: condition, calls };
+  return { verdicts, judge: condition };
 }

@@ -1,9 +1,19 @@
 import { deviation, max, mean, range } from "d3-array";
 import { countIf, groupBy, isPresent } from "../../base/collections.js";
 import type { ModelInfo, Params } from "../../plan/types.js";
-import { answersToSee, krippendorffAlpha, meanJaccard, meanOverItems, rarefaction, wilson } from "../../stats/index.js";
+import {
+  answersToSee,
+  compareMeans,
+  compareOverlap,
+  krippendorffAlpha,
+  meanJaccard,
+  meanOverItems,
+  rarefaction,
+  wilson,
+} from "../../stats/index.js";
 import type { Evidence, Sample } from "../evidence.js";
 import { type Cell, cellColumns, columns, conditionColumns } from "../shared/cells.js";
+import type { Yardstick } from "../shared/contrasts.js";
 
 /** Where it lies in the sample's text; or itself, if a function made it up; or null, if text was left out. */
 export type Passage = [start: number, length: number] | string | null;
@@ -32,6 +42,8 @@ export interface CoverageSettings {
 export interface Sighting extends Cell {
   answers: Sample[];
   issues: { id: string; raised: (boolean | null)[] }[];
+  /** The issues of each answer whose matches are all decided. Only these answers count as read. */
+  sets: string[][];
 }
 
 export type IssueRow = ReturnType<typeof issueRows>[number];
@@ -54,7 +66,11 @@ export function sightings({ samples, items, settings }: Evidence<CoverageSetting
     const answers = cell.samples.filter(({ status }) => status === "ok");
     const raised = (id: string) =>
       answers.map((answer) => (has(undecided, answer, id) ? null : has(matches, answer, id)));
-    return { ...cell, answers, issues: issuesOf.get(cell.item)!.map((id) => ({ id, raised: raised(id) })) };
+    const issues = issuesOf.get(cell.item)!.map((id) => ({ id, raised: raised(id) }));
+    const sets = answers.flatMap((answer, i) =>
+      undecided.has(answer) ? [] : [issues.filter(({ raised }) => raised[i]).map(({ id }) => id)],
+    );
+    return { ...cell, values: cell.values.filter(isPresent), answers, issues, sets };
   });
 }
 
@@ -78,11 +94,11 @@ export function issueRows({ item, condition, issues }: Sighting) {
 }
 
 export function cellRow(cell: Sighting, rows: IssueRow[]) {
-  const sets = cell.answers.map((_, i) => cell.issues.flatMap(({ id, raised }) => (raised[i] ? id : [])));
+  const { sets } = cell;
   const lengths = cell.answers.map(({ chars }) => chars as number);
-  const catalogued = cell.issues.length > 0 && cell.answers.length > 0;
+  const catalogued = cell.issues.length > 0 && sets.length > 0;
   const those = (frequency: string) =>
-    catalogued && cell.answers.length > 1 ? countIf(rows, (row) => row.frequency === frequency) : null;
+    catalogued && sets.length > 1 ? countIf(rows, (row) => row.frequency === frequency) : null;
   return {
     ...cellColumns(cell, catalogued ? cell.values : []),
     issues_mean: catalogued ? mean(sets, (set) => set.length)! : null,
@@ -116,11 +132,25 @@ export function conditionRow(condition: string, cells: Sighting[], rows: CellRow
 /** The issues that k answers are expected to raise, averaged over items. An item with fewer than k has shown all it can. */
 export function discoveryRows(condition: string, cells: Sighting[]) {
   const counted = cells
-    .filter(({ issues, answers }) => issues.length > 0 && answers.length > 0)
-    .map(({ issues, answers }) => ({ n: answers.length, hits: issues.map(({ raised }) => countIf(raised, Boolean)) }));
+    .filter(({ issues, sets }) => issues.length > 0 && sets.length > 0)
+    .map(({ issues, sets }) => ({
+      n: sets.length,
+      hits: issues.map(({ id }) => countIf(sets, (set) => set.includes(id))),
+    }));
   const most = max(counted, ({ hits }) => hits.length) ?? 0;
   return range(1, Math.min(MOST_K, max(counted, ({ n }) => n) ?? 0) + 1).map((k) => {
     const expected = counted.map(({ n, hits }) => rarefaction(hits, n, Math.min(k, n))!);
     return { condition, k, ...columns("issues_found", meanOverItems(expected, [0, most])) };
   });
 }
+
+export const BY_ISSUES: Yardstick<Sighting, string[], number> = {
+  steadiness: { effect: "overlap_shift", p: "overlap_p", test: compareOverlap, answers: ({ sets }) => sets },
+  shift: {
+    effect: "issues_shift",
+    p: "shift_p",
+    test: compareMeans,
+    answers: ({ sets }) => sets.map(({ length }) => length),
+  },
+  caption: "Overlap is the share of their issues that two answers have in common. Issues shift is in issues an answer.",
+};

@@ -9,10 +9,9 @@ import { planConditions } from "../../plan/conditions.js";
 import { asking, calling, positiveInt, rowSource, word } from "../../plan/options.js";
 import type { Params } from "../../plan/types.js";
 import { Session } from "../../sampling/session.js";
-import { chooseTake, runsOf } from "../../sampling/takes.js";
 import type { Evidence } from "../evidence.js";
 import type { Kind } from "../kind.js";
-import { logOf } from "../shared/plan.js";
+import { logOf, placeInLog } from "../shared/plan.js";
 import { previewOf } from "../shared/preview.js";
 import { publicModel } from "../shared/samples.js";
 import { approvePlan, beginRun, endRun, gather, logNotices } from "../shared/sampling.js";
@@ -64,15 +63,16 @@ export const load: Kind<typeof options, LoadSettings> = {
     const { dir } = context;
     const task = atOption(["task"], () => loadTask(options.task, dir));
     const levels = (options.levels ?? [1, 2, 4, 8]).toSorted((a, b) => a - b);
-    const { seed = 1, runs = Math.max(24, 3 * levels.at(-1)!), name = "load" } = options;
+    const { seed = 1, runs = Math.max(24, 3 * levels.at(-1)!) } = options;
     const stray =
       options.items !== undefined && (["generator", "runs", "seed"] as const).find((key) => options[key] !== undefined);
     if (stray) throw new InputError("has no effect beside `items`. Keep one of the two.", [stray]);
 
     const session = new Session(logOf(options, dir), { ...options, retries: 0, onRateLimit: "fail", underLoad: true });
-    const experiment = options.name ?? `load:${task.id}`;
-    const history = runsOf(session.log, experiment);
-    const take = chooseTake(session.log, history[0], options, true);
+    const { experiment, name, history, take, marks } = placeInLog(session.log, "load", options, {
+      ...context,
+      now: true,
+    });
     const { model, offline, structured } = options;
     const params: Params = { ...TASK_PARAMS, ...task.params, ...options.params };
     if (params.max_completion_tokens) params.max_tokens = options.params?.max_tokens;
@@ -140,14 +140,12 @@ export const load: Kind<typeof options, LoadSettings> = {
     async function collect() {
       // Planned afresh, since an earlier sweep of the same study may have used the attempt numbers.
       const planned = plan();
-      const run = { experiment, name, kind: "load", take, conditions: [condition], options: { now: true } };
-      try {
+      const run = { experiment, name, kind: "load", take, conditions: [condition], options: marks };
+      await session.logging(async () => {
         const id = beginRun(session, run, context);
         if (id) await drive(session, planned, name, context);
         if (id && !session.stop) endRun(session, id);
-      } catch (error) {
-        session.haltOnLogError(error);
-      }
+      });
 
       const measured = planned.slice(1);
       const surveys = measured.flatMap((level) =>
@@ -186,6 +184,7 @@ export const load: Kind<typeof options, LoadSettings> = {
   },
 
   analyse,
+  measuresFailures: true,
   reread({ items, settings }) {
     const gold = new Map(items.map((item) => [item.id, item.gold]));
     // A page's schema is not compiled, since that would run code from it. Its verdict stands.

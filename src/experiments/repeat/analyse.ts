@@ -1,8 +1,8 @@
 import { list } from "../../base/text.js";
 import type { Analysis, Evidence } from "../evidence.js";
-import { agreementSentence, COMPARISON_VIEW, comparisonRow, contrasts } from "../shared/agreement.js";
+import { agreementSentence, BY_AGREEMENT } from "../shared/agreement.js";
 import { byCondition, type Cell, filled, leastStable } from "../shared/cells.js";
-import { type Pairing, pairsAgainstBaseline } from "../shared/pairing.js";
+import { compareConditions, type Pairing } from "../shared/contrasts.js";
 import { aboutEach, meanRuns, spoken } from "../shared/sentences.js";
 import { charts } from "./charts.js";
 import { checkSentence, diagnosis, lengthSentence, type Summary, validitySentence } from "./findings.js";
@@ -23,19 +23,19 @@ export function analyse(evidence: Evidence<RepeatSettings>, all: Cell[], pairing
     return { condition: facts.name, facts, row: conditionRow(facts.name, some, rows), cells: some, rows };
   });
   const baseline = summaries[0]!;
-  const compared = contrasts(baseline.condition, pairsAgainstBaseline(evidence, cells, pairing), pairing?.untested);
+  const compared = compareConditions(evidence, cells, BY_AGREEMENT, pairing);
 
   const findings = [diagnosis, validitySentence, checkSentence, lengthSentence].flatMap((sentence) =>
     aboutEach(evidence, summaries, (summary) => [sentence(summary, settings)]),
   );
-  const differing = spoken(evidence, compared).filter(({ agreement }) => agreement.effect?.value);
+  const differing = spoken(evidence, compared.contrasts).filter(({ steadiness }) => steadiness.effect?.value);
   findings.push(...differing.map((contrast) => agreementSentence(contrast, baseline.row.agreement, meanRuns(cells))));
 
   const levels = LEVELS.filter(({ column }) => settings.levels.includes(column));
   const tables = {
     cells: cellRows,
     conditions: summaries.map(({ row }) => row),
-    comparisons: compared.map(comparisonRow),
+    comparisons: compared.rows,
     variants: variantsByCell.flat(),
   };
   const whole =
@@ -49,6 +49,7 @@ export function analyse(evidence: Evidence<RepeatSettings>, all: Cell[], pairing
     findings,
     warnings: [],
     tables,
+    contrasts: compared.contrasts,
     views: [
       {
         name: "cells",
@@ -80,7 +81,7 @@ export function analyse(evidence: Evidence<RepeatSettings>, all: Cell[], pairing
           "length_rho",
         ]),
       },
-      { ...COMPARISON_VIEW, main: false },
+      { ...compared.view, main: false },
       {
         name: "variants",
         title: "Variants against the commonest output",

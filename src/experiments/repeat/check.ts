@@ -78,7 +78,7 @@ async function byCommand(
   const { reply } = await session.withDeadline(async (signal) => {
     try {
       const { code, stdout, stderr } = await runProgram(command, dir, answer, signal);
-      return { reply: { outcome: code === 0 ? "answered" : "refused", text: clip(stderr || stdout, 500) } };
+      return { reply: { outcome: code === 0 ? "answered" : "refused", text: stderr || stdout } };
     } catch (error) {
       return error instanceof RangeError
         ? { reply: { outcome: "refused", text: error.message } }
@@ -89,7 +89,7 @@ async function byCommand(
   if (reply.outcome === "error" || reply.outcome === "cancelled") return null;
   if (passed !== (reply.outcome === "answered")) {
     passed = reply.outcome === "answered";
-    log.append("check", { id: `${key}/${logged}`, passed, output: scrubber()(reply.text) });
+    log.append("check", { id: `${key}/${logged}`, passed, output: clip(scrubber()(reply.text), 500) });
   }
   return passed ? "pass" : "fail";
 }

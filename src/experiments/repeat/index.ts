@@ -9,10 +9,11 @@ import type { Kind } from "../kind.js";
 import { remember } from "../shared/plan.js";
 import { prepareExperiment } from "../shared/prepare.js";
 import { freeText, isFailure, withOwnReader } from "../shared/reading.js";
+import { publicModel } from "../shared/samples.js";
 import { analyse } from "./analyse.js";
 import { checkBehaviour, checkOption } from "./check.js";
 import { jsonOf, LEVELS, pickFields, type RepeatSettings, textColumns } from "./levels.js";
-import { embedOption, groupByMeaning, resolveEmbedder } from "./meaning.js";
+import { embedOption, groupByMeaning, resolveEmbedder, TEXTS_A_CALL } from "./meaning.js";
 
 const options = sharedOptions.extend({
   schema: schemaOption.optional().describe("A JSON Schema, or a file of one, that every output should fit."),
@@ -57,8 +58,14 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
       columns: Array.isArray(check) ? fieldsOf(...check) : [],
       logs: Boolean(embed) || Array.isArray(check),
       helpers: embedder ? [embedder] : [],
+      helperCalls: embedder && (() => 1 / TEXTS_A_CALL),
       remembered: () => ({ schema: schema?.schema, fields, check: check && remember(() => {}), embed: embedding }),
-      settings: () => ({ levels, fields, schema: schema?.schema, embedding }),
+      settings: () => ({
+        levels,
+        fields,
+        schema: schema?.schema,
+        embedding: embedding && { ...embedding, model: publicModel(embedder.info).name },
+      }),
       reader: () => (read ? withOwnReader(read, (value) => value) : freeText),
       glance: {
         read: (text) => text,
@@ -92,7 +99,9 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
 
   analyse,
   answerOf: ({ exact }) => exact ?? null,
+  steadiness: ({ agreement }) => agreement as number | null,
   reread: textColumns,
+  hasPrivateGold: true,
   withoutText({ settings, samples, ...evidence }) {
     // Numbered, not hashed: the hash of a short answer gives it away.
     const number = memoise((_: unknown) => next++);

@@ -4,11 +4,14 @@ import { InputError } from "../../base/errors.js";
 import { hash, randomId } from "../../base/hash.js";
 import { keyFor } from "../../models/client.js";
 import { embedTexts } from "../../models/embeddings.js";
+import { type Exchange, shortened } from "../../models/reply.js";
 import { scrubber } from "../../models/secrets.js";
 import { resolveModel } from "../../plan/model.js";
 import { type ModelOption, modelOption } from "../../plan/options.js";
 import type { Model, Server } from "../../plan/types.js";
+import { withRetries } from "../../sampling/retry.js";
 import type { Session } from "../../sampling/session.js";
+import { Throttle } from "../../sampling/throttle.js";
 import { cosine } from "../../stats/index.js";
 import type { Sample } from "../evidence.js";
 import { outputOf } from "./levels.js";
@@ -29,7 +32,7 @@ export const embedOption = z.union([
   }),
 ]);
 
-const TEXTS_A_CALL = 64;
+export const TEXTS_A_CALL = 64;
 
 export function resolveEmbedder(
   model: ModelOption,
@@ -84,31 +87,35 @@ async function embed(texts: string[], model: Model, session: Session): Promise<(
   if (missing.length > 0 && session.rules.offline)
     session.halt("offline", "The log lacks some embeddings, and offline none is fetched.");
 
-  for (let at = 0; at < missing.length && !session.stop; at += TEXTS_A_CALL) {
-    const input = missing.slice(at, at + TEXTS_A_CALL);
+  const scrub = scrubber(model.connection);
+  const { name, endpoint } = model.info;
+  async function attempt(input: string[]): Promise<Exchange | undefined> {
+    if (session.stop) return undefined;
     const settle = budget.claim(model, { messages: input.map((content) => ({ role: "user", content })), params: {} });
-    if (!settle) {
-      session.halt("budget", budget.summary);
-      break;
-    }
+    if (!settle) return void session.halt("budget", budget.summary);
     let vectors: number[][] | undefined;
-    const { reply } = await session.withDeadline(async (signal) => {
-      const exchange = await embedTexts(model.connection as Server, model.info.name, input, signal);
-      vectors = exchange.vectors;
-      return exchange;
+    const exchange = await session.withDeadline(async (signal) => {
+      const embedded = await embedTexts(model.connection as Server, name, input, signal);
+      vectors = embedded.vectors;
+      return embedded;
     });
-    settle(reply);
+    settle(exchange.reply);
+    const reply = shortened(scrub(exchange.reply));
     if (vectors)
-      for (const [i, text] of input.entries())
-        log.append("embedding", { id: idOf(text), model: model.info.name, vector: vectors[i]! });
-    else {
-      const error = scrubber(model.connection)(reply.error ?? reply.outcome);
-      log.append("embedding", { id: randomId(), model: model.info.name, error });
+      for (const [i, vector] of vectors.entries())
+        log.append("embedding", { id: idOf(input[i]!), model: name, vector });
+    else log.append("embedding", { id: randomId(), model: name, error: reply.error ?? reply.outcome });
+    return { ...exchange, reply };
+  }
+
+  const throttle = new Throttle(1, 1);
+  for (let at = 0; at < missing.length && !session.stop; at += TEXTS_A_CALL) {
+    const { reply } = (await withRetries(session, throttle, () => attempt(missing.slice(at, at + TEXTS_A_CALL)))) ?? {};
+    if (reply && reply.outcome !== "answered")
       session.halt(
         "fault",
-        `Embedding with ${model.info.name} at ${model.info.endpoint} failed: ${error}. The answers are kept.`,
+        `Embedding with ${name} at ${endpoint} failed: ${reply.error ?? reply.outcome}. The answers are kept.`,
       );
-    }
   }
   return vectorOf;
 }

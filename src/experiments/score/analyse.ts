@@ -2,20 +2,11 @@ import { isPresent, memoise } from "../../base/collections.js";
 import { count, quote } from "../../base/text.js";
 import type { Analysis, Evidence } from "../evidence.js";
 import { byCondition, type Cell, filled, leastStable } from "../shared/cells.js";
-import { type Pairing, pairsAgainstBaseline } from "../shared/pairing.js";
+import { compareConditions, type Pairing } from "../shared/contrasts.js";
 import { aboutEach, spoken } from "../shared/sentences.js";
 import { charts } from "./charts.js";
 import { collapseWarning, contrastSentences, gateSentence, goldSentence, spreadSentence } from "./findings.js";
-import {
-  bandsFor,
-  cellRow,
-  comparisonRow,
-  conditionRow,
-  contrasts,
-  goldScore,
-  type ScoreCell,
-  type ScoreSettings,
-} from "./tables.js";
+import { BY_SPREAD, bandsFor, cellRow, conditionRow, goldScore, type ScoreCell, type ScoreSettings } from "./tables.js";
 
 /** Below this many runs, a rare outlier usually goes unseen. */
 const FEW_RUNS = 20;
@@ -31,10 +22,10 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
   );
   const baseline = conditions[0]!;
   const rowOf = (name: string) => conditions.find(({ condition }) => condition === name)!;
-  const compared = contrasts(baseline.condition, pairsAgainstBaseline(evidence, cells, pairing), pairing?.untested);
+  const compared = compareConditions(evidence, cells, BY_SPREAD, pairing);
 
   const findings = [
-    ...spoken(evidence, compared).flatMap((contrast) =>
+    ...spoken(evidence, compared.contrasts).flatMap((contrast) =>
       contrastSentences(contrast, baseline, rowOf(contrast.condition)),
     ),
     ...aboutEach(evidence, conditions, (row) => [spreadSentence(row, rowsUnder.get(row.condition)!)]),
@@ -58,7 +49,6 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
     );
   }
 
-  const comparisons = compared.map(comparisonRow);
   const shown = [
     "item",
     "condition",
@@ -79,8 +69,9 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
     tables: {
       cells: cellRows,
       conditions: conditions.map((row, i) => ({ ...row, collapsed: collapses[i] !== undefined })),
-      comparisons,
+      comparisons: compared.rows,
     },
+    contrasts: compared.contrasts,
     views: [
       {
         name: "conditions",
@@ -101,12 +92,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
         ]),
         main: true,
       },
-      {
-        name: "comparisons",
-        title: "Against the baseline",
-        columns: ["condition", "baseline", "items", "sd_ratio", "spread_p", "mean_shift", "shift_p", "scope"],
-        main: true,
-      },
+      compared.view,
       {
         name: "cells",
         title: "Cells",
@@ -124,7 +110,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?
         : [
             `A score of ${settings.threshold} or more passes; the flip chance is the chance that two calls fall on opposite sides.`,
           ]),
-      ...(compared.length === 0
+      ...(compared.rows.length === 0
         ? []
         : [
             "Conditions are paired by item and compared with a sign-flip test or, with too few items for that, a permutation test within items, with Holm's correction.",

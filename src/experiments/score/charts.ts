@@ -1,6 +1,6 @@
 import { max } from "d3-array";
 import { groupBy } from "../../base/collections.js";
-import { quote } from "../../base/text.js";
+import { list, quote } from "../../base/text.js";
 import {
   CHART_ROWS,
   chartSpec,
@@ -61,6 +61,22 @@ function bandLayers(evidence: Evidence<ScoreSettings>): Spec[] {
   ];
 }
 
+/** Names the bands where one is too narrow for its label, at about 6 pixels a character. */
+function bandNote(evidence: Evidence<ScoreSettings>): string {
+  const [lo, hi] = evidence.settings.scale;
+  const bands = bandsFor(evidence).toSorted((a, b) => a.min - b.min);
+  if (bands.length === 0) return "";
+  const cut = bands.some(({ min, max, label }) => ((max - min) / (hi - lo)) * WIDTH < label.length * 6);
+  return ` The shading shows the rubric's bands${
+    cut
+      ? `, from the left: ${list(
+          bands.map(({ label }) => quote(label)),
+          12,
+        )}`
+      : ""
+  }.`;
+}
+
 function dots(evidence: Evidence<ScoreSettings>, cells: ScoreCell[], rows: CellRow[]): Chart {
   const { scale, threshold } = evidence.settings;
   const conditions = evidence.conditions.map(({ name }) => name);
@@ -97,7 +113,7 @@ function dots(evidence: Evidence<ScoreSettings>, cells: ScoreCell[], rows: CellR
   };
   return {
     title: "Score spread",
-    caption: `Every score is a dot, larger where it came up more often.${bands.length > 0 ? " The shading shows the rubric's bands." : ""}${selectionNote(items.length, all.length, "items")}`,
+    caption: `Every score is a dot, larger where it came up more often.${bandNote(evidence)}${selectionNote(items.length, all.length, "items")}`,
     spec: chartSpec(values, {
       width: WIDTH,
       height: Math.max(56, items.length * (conditions.length * 14 + 12)),

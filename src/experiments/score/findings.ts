@@ -1,9 +1,10 @@
 import { greatest } from "d3-array";
 import { countIf } from "../../base/collections.js";
-import { count, quote, whole } from "../../base/text.js";
-import { figure, percent, signed, withInterval } from "../../report/figures.js";
+import { count, quote, quoteId, whole } from "../../base/text.js";
+import { exact, figure, percent, signed, withInterval } from "../../report/figures.js";
 import { runsToDetectShift, runsToDetectSpread } from "../../stats/index.js";
 import { estimateIn } from "../shared/cells.js";
+import type { Contrast } from "../shared/contrasts.js";
 import {
   alphaClause,
   effectText,
@@ -14,7 +15,7 @@ import {
   scopeNote,
   tooFew,
 } from "../shared/sentences.js";
-import type { CellRow, ConditionRow, Contrast } from "./tables.js";
+import type { CellRow, ConditionRow } from "./tables.js";
 
 const runsIn = ({ n_ok, items }: ConditionRow) => Math.round(n_ok / items);
 
@@ -25,10 +26,10 @@ export function spreadSentence(row: ConditionRow, cells: CellRow[]): string {
   if (sd.value === 0)
     return `no item's score ever changed (${size}). ${littleProof(runsIn(row))}${alphaClause(row.alpha)}`;
   const widest = greatest(cells, (cell) => cell.score_range ?? 0)!;
-  const range = `from ${figure(widest.score_min!)} to ${figure(widest.score_max!)}`;
+  const range = `from ${exact(widest.score_min!)} to ${exact(widest.score_max!)}`;
   return row.items === 1
     ? `the score ranged ${range}, with an SD of ${withInterval(sd, figure, size)}.`
-    : `an item's score varies with an SD of ${withInterval(sd, figure, size)}; the widest, ${quote(widest.item)}, ranged ${range}.${alphaClause(row.alpha)}`;
+    : `an item's score varies with an SD of ${withInterval(sd, figure, size)}; the widest, ${quoteId(widest.item)}, ranged ${range}.${alphaClause(row.alpha)}`;
 }
 
 export function gateSentence(row: ConditionRow, cells: CellRow[], threshold: number | undefined): string | undefined {
@@ -36,9 +37,9 @@ export function gateSentence(row: ConditionRow, cells: CellRow[], threshold: num
   if (!flips || threshold === undefined) return undefined;
   const straddling = countIf(cells, (cell) => cell.flip_chance);
   if (straddling === 0)
-    return `no item fell on both sides of the threshold of ${figure(threshold)} in ${count(runsIn(row), "run")}.`;
+    return `no item fell on both sides of the threshold of ${exact(threshold)} in ${count(runsIn(row), "run")}.`;
   const items = row.items > 1 ? `; ${whole(straddling)} of ${count(row.items, "item")} fell on both sides` : "";
-  return `a gate at ${figure(threshold)} flips on ${withInterval(flips, percent)} of re-runs${items}.`;
+  return `a gate at ${exact(threshold)} flips on ${withInterval(flips, percent)} of re-runs${items}.`;
 }
 
 export function goldSentence(row: ConditionRow): string | undefined {
@@ -48,7 +49,7 @@ export function goldSentence(row: ConditionRow): string | undefined {
 }
 
 export function contrastSentences(
-  { condition, baseline, spread, shift }: Contrast,
+  { condition, baseline, steadiness: spread, shift }: Contrast,
   before: ConditionRow,
   after: ConditionRow,
 ): string[] {
@@ -63,11 +64,13 @@ export function contrastSentences(
     sentences.push(`Neither ${base} nor ${name} varied, so their spreads cannot be told apart.`);
   else if (isClear(spread)) {
     const verb = (ratio ?? Infinity) < 1 ? "narrowed" : "widened";
-    sentences.push(`${name} ${verb} the spread of ${base}: the SD ratio is ${effectText(spread)}.${scopeNote(spread)}`);
+    sentences.push(
+      `${name} ${verb} the spread of ${base}: the SD ratio is ${effectText(spread, figure, 1)}.${scopeNote(spread)}`,
+    );
   } else if (spread.p !== null) {
     const advice = ratio ? runsAdvice(runsToDetectSpread(ratio), spread, runs) : " More runs could tell.";
     sentences.push(
-      `The data cannot tell whether ${name} changed the spread of ${base}: the SD ratio is ${effectText(spread)}.${advice}`,
+      `The data cannot tell whether ${name} changed the spread of ${base}: the SD ratio is ${effectText(spread, figure, 1)}.${advice}`,
     );
   }
 

@@ -1,6 +1,7 @@
 import { mean } from "d3-array";
 import * as z from "zod";
 import { readScore } from "../../answers/score.js";
+import { distinct } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { strictObject } from "../../plan/json-schema.js";
 import { sharedOptions } from "../../plan/options.js";
@@ -61,5 +62,12 @@ export const score: Kind<typeof options, ScoreSettings> = {
 
   analyse,
   answerOf: ({ value }) => value,
+  steadiness: ({ score_sd, collapsed }) => (score_sd === null || collapsed ? null : -(score_sd as number)),
+  combine(parts) {
+    const all = parts.map(({ evidence }) => evidence.settings);
+    if (distinct(all.map(({ scale }) => String(scale))).length > 1)
+      throw new InputError("cannot compare scores on different scales.");
+    return all.at(-1)!;
+  },
   reread: (evidence) => rereadWith(evidence, scoreReader(evidence.settings)),
 };

@@ -4,7 +4,6 @@ import { countIf, isPresent } from "../../base/collections.js";
 import { bandOf } from "../../plan/rubric.js";
 import type { Band } from "../../plan/types.js";
 import {
-  type Comparison,
   compareMeans,
   compareSpread,
   couldStillDiffer,
@@ -12,14 +11,13 @@ import {
   krippendorffAlpha,
   majority,
   meanOverItems,
-  type Pair,
   sampleSd,
   spearman,
   wilson,
 } from "../../stats/index.js";
 import type { Evidence } from "../evidence.js";
 import { type Cell, cellColumns, columns, conditionColumns, sameness } from "../shared/cells.js";
-import { corrected } from "../shared/sentences.js";
+import type { Yardstick } from "../shared/contrasts.js";
 
 export interface ScoreSettings {
   scale: [number, number];
@@ -100,37 +98,7 @@ function typicalSd(cells: ScoreCell[], rows: CellRow[]) {
   return variance && { value: root(variance.value)!, lo: root(variance.lo), hi: root(variance.hi) };
 }
 
-export interface Contrast {
-  condition: string;
-  baseline: string;
-  spread: Comparison;
-  shift: Comparison;
-}
-
-/** Each condition against the baseline, corrected for their number and for `untested` more. */
-export function contrasts(
-  baseline: string,
-  others: [condition: string, pairs: Pair<number>[]][],
-  untested = 0,
-): Contrast[] {
-  const spreads = corrected(
-    others.map(([, pairs]) => compareSpread(pairs)),
-    untested,
-  );
-  const shifts = corrected(
-    others.map(([, pairs]) => compareMeans(pairs)),
-    untested,
-  );
-  return others.map(([condition], i) => ({ condition, baseline, spread: spreads[i]!, shift: shifts[i]! }));
-}
-
-export const comparisonRow = ({ condition, baseline, spread, shift }: Contrast) => ({
-  condition,
-  baseline,
-  items: spread.items,
-  ...columns("sd_ratio", spread.effect),
-  spread_p: spread.p,
-  ...columns("mean_shift", shift.effect),
-  shift_p: shift.p,
-  scope: spread.scope,
-});
+export const BY_SPREAD: Yardstick<ScoreCell, number> = {
+  steadiness: { effect: "sd_ratio", p: "spread_p", test: compareSpread, answers: ({ values }) => values },
+  shift: { effect: "mean_shift", p: "shift_p", test: compareMeans, answers: ({ values }) => values },
+};

@@ -1,61 +1,24 @@
 import { quote } from "../../base/text.js";
-import { percent, signed } from "../../report/figures.js";
+import { percent, points } from "../../report/figures.js";
+import type { Value } from "../../report/types.js";
 import { clamp } from "../../stats/estimate.js";
-import { type Comparison, compareAgreement, compareLabels, type Pair, runsToDetectShares } from "../../stats/index.js";
-import { columns } from "./cells.js";
-import { corrected, effectText, isClear, runsAdvice, scopeNote } from "./sentences.js";
+import { compareAgreement, compareLabels, runsToDetectShares } from "../../stats/index.js";
+import type { Cell } from "./cells.js";
+import type { Contrast, Yardstick } from "./contrasts.js";
+import { effectText, isClear, runsAdvice, scopeNote } from "./sentences.js";
 
-// Conditions compared on answers that are equal or not: labels, sets of issues, whole texts.
+// Conditions compared on answers that are equal or not: labels or whole texts.
 
-export interface Contrast {
-  condition: string;
-  baseline: string;
-  agreement: Comparison;
-  shift: Comparison;
-}
-
-/** Each condition against the baseline, corrected for their number and for `untested` more. */
-export function contrasts<T>(
-  baseline: string,
-  others: [condition: string, pairs: Pair<T>[]][],
-  untested = 0,
-): Contrast[] {
-  const agreements = corrected(
-    others.map(([, pairs]) => compareAgreement(pairs)),
-    untested,
-  );
-  const shifts = corrected(
-    others.map(([, pairs]) => compareLabels(pairs)),
-    untested,
-  );
-  return others.map(([condition], i) => ({ condition, baseline, agreement: agreements[i]!, shift: shifts[i]! }));
-}
-
-export const comparisonRow = ({ condition, baseline, agreement, shift }: Contrast) => ({
-  condition,
-  baseline,
-  items: agreement.items,
-  ...columns("agreement_shift", agreement.effect),
-  agreement_p: agreement.p,
-  ...columns("label_shift", shift.effect),
-  shift_p: shift.p,
-  scope: agreement.scope,
-});
-
-export const COMPARISON_VIEW = {
-  name: "comparisons",
-  title: "Against the baseline",
+export const BY_AGREEMENT: Yardstick<Cell, Value> = {
+  steadiness: { effect: "agreement_shift", p: "agreement_p", test: compareAgreement, answers: ({ values }) => values },
+  shift: { effect: "label_shift", p: "shift_p", test: compareLabels, answers: ({ values }) => values },
   caption:
     "Agreement is the chance that two answers to an item are the same. Label shift is the share of answers that moved.",
-  columns: ["condition", "baseline", "items", "agreement_shift", "agreement_p", "label_shift", "shift_p", "scope"],
-  main: true,
 };
-
-const points = signed((share: number) => percent(share).replace("%", ""));
 
 /** `before` is the baseline's agreement, and `runs` the samples in a cell. */
 export function agreementSentence(
-  { condition, baseline, agreement }: Contrast,
+  { condition, baseline, steadiness: agreement }: Contrast,
   before: number | null,
   runs: number,
 ): string {

@@ -1,5 +1,6 @@
 import { hash } from "../../base/hash.js";
 import type { SharedOptions } from "../../plan/options.js";
+import type { Attempt } from "../../sampling/format.js";
 import type { Quota } from "../../sampling/reuse.js";
 import type { Context } from "../kind.js";
 import { planExperiment } from "./plan.js";
@@ -14,13 +15,15 @@ export async function askHelper(
   role: string,
   asking: Pick<SharedOptions, "model" | "prompt" | "params"> & { runs: number },
   rows: Record<string, string>[],
-  quota: Quota,
-  { session, experiment, take }: Tools,
+  quotaOfRow: (soFar: readonly (Attempt | undefined)[], row: number) => number,
+  { session, experiment, take, count }: Tools,
   { dir, progress }: Context,
 ) {
   // Equal questions are asked once.
   const ids = rows.map(hash);
-  const items = [...new Map(rows.map((row, i) => [ids[i]!, { ...row, id: ids[i] }])).values()];
+  const rowOf = new Map(ids.map((id, row) => [id, row]));
+  const items = [...rowOf].map(([id, row]) => ({ ...rows[row], id }));
+  const quota: Quota = (soFar, { item }) => quotaOfRow(soFar, rowOf.get(item.id)!);
   const options = { ...asking, items, name: `${experiment}/${role}`, take, offline: session.rules.offline };
   const plan = planExperiment(options, { dir }, session.log, { kind: role });
   // The questions quote answers that the log holds already.
@@ -29,11 +32,8 @@ export async function askHelper(
 
   const before = surveyPlan(session, plan, quota);
   if (!session.stop) approvePlan(session, before);
-  const after = await drawPlan(session, plan, quota, before, { dir, progress });
-  const byId = new Map(after.map(({ cell, samples }) => [cell.item.id, samples]));
-  return {
-    answers: ids.map((id) => byId.get(id)!),
-    calls: gather(session, after).calls,
-    condition: plan.run.conditions[0]!,
-  };
+  const { surveys, open } = await drawPlan(session, plan, quota, before, { dir, progress });
+  count(gather(session, surveys).calls, open);
+  const byId = new Map(surveys.map(({ cell, samples }) => [cell.item.id, samples]));
+  return { answers: ids.map((id) => byId.get(id)!), condition: plan.run.conditions[0]! };
 }

@@ -8,7 +8,8 @@ import type { Value } from "../../report/types.js";
 import { compareLabels, type Pair, pairAgreement, tally } from "../../stats/index.js";
 import type { Analysis, ConditionFacts, Evidence, Sample } from "../evidence.js";
 import { byCondition, type Cell, matched } from "./cells.js";
-import { corrected, isClear, scopeNote } from "./sentences.js";
+import { testEach } from "./contrasts.js";
+import { isClear, scopeNote } from "./sentences.js";
 
 // "What moved it?": conditions that ask the same question, and so should get the same answers.
 
@@ -59,10 +60,16 @@ export function movement(
         pair: [[...before, ...(repeat ?? [])], after] as Pair<Value>,
       };
     });
-    const test = compareLabels(items.map(({ pair }) => pair));
-    return { test, rate: mean(items, ({ rate }) => rate) ?? null, floor: mean(items, ({ floor }) => floor) ?? null };
+    return {
+      pairs: items.map(({ pair }) => pair),
+      rate: mean(items, ({ rate }) => rate) ?? null,
+      floor: mean(items, ({ floor }) => floor) ?? null,
+    };
   });
-  const tests = corrected(measured.map(({ test }) => test));
+  const tests = testEach(
+    compareLabels,
+    measured.map(({ pairs }) => pairs),
+  );
 
   const findings: string[] = [];
   const rows = contrasts.map(({ condition, reference }, i) => {

@@ -12,7 +12,9 @@ import type { Calling, SharedOptions } from "../../plan/options.js";
 import type { Item, PlannedCell } from "../../plan/types.js";
 import { type CallLog, openLog } from "../../sampling/log.js";
 import { chooseTake, type Run, runsOf } from "../../sampling/takes.js";
+import { isFrame } from "../frames.js";
 import type { Context } from "../kind.js";
+import { planNotices } from "./notices.js";
 
 export interface Blueprint extends Pick<Setting, "scale" | "labels" | "schema"> {
   kind: string;
@@ -31,10 +33,32 @@ export interface Plan {
   cells: PlannedCell[];
   /** The cells in the order in which they are asked. */
   queue: PlannedCell[];
+  notices: string[];
 }
 
 export function logOf({ log = "calls.jsonl" }: Pick<Calling, "log">, dir: string): CallLog {
   return atOption(["log"], () => openLog(log === false ? undefined : resolve(dir, log)));
+}
+
+/** Where an experiment stands in its log. */
+export function placeInLog(
+  log: CallLog,
+  kind: string,
+  options: Partial<SharedOptions> & { task?: unknown },
+  context: Context,
+) {
+  const { name, model, prompt, system, task, items, params, rubric, conditions } = options;
+  const modelName = typeof model === "object" ? model.name : model;
+  // Without a name, the model and prompt say which experiment this is, so that `fresh` on one leaves the others alone.
+  const experiment = context.replay?.experiment ?? name ?? `${kind}:${hash([modelName, prompt ?? task, system])}`;
+  const history = runsOf(log, experiment);
+  // Several may still share those. So each continues its own last run, and an edited one the last of any.
+  const variant =
+    name === undefined ? hash([isFrame(items) ? items.values : items, params, rubric, conditions]) : undefined;
+  const latest = history.find((run) => variant && run.options.variant === variant) ?? history[0];
+  const now = context.now || options.expect !== undefined || undefined;
+  const take = context.replay?.take ?? chooseTake(log, latest, options, now === true);
+  return { experiment, name: name ?? context.name ?? kind, history, latest, take, marks: { now, variant } };
 }
 
 export function planExperiment(
@@ -44,20 +68,14 @@ export function planExperiment(
   blueprint: Blueprint,
 ): Plan {
   const { kind, remembered, columns = [] } = blueprint;
-  const modelName = typeof options.model === "object" ? options.model.name : options.model;
-  // Without a name, the model and prompt say which experiment this is, so that `fresh` on one leaves the others alone.
-  const experiment =
-    context.replay?.experiment ?? options.name ?? `${kind}:${hash([modelName, options.prompt, options.system])}`;
-  const history = runsOf(log, experiment);
-  const now = context.now || options.expect !== undefined;
-  const take = context.replay?.take ?? chooseTake(log, history[0], options, now);
+  const { experiment, name, history, latest, take, marks } = placeInLog(log, kind, options, context);
 
   const conditions: PlannedCondition[] =
     context.replay?.conditions.map((condition) => ({
       condition,
       model: { info: condition.model },
       pathOf: (key) => [key],
-    })) ?? planConditions(options, { ...blueprint, dir: context.dir, take, history });
+    })) ?? planConditions(options, { ...blueprint, dir: context.dir, order: context.conditionOrder, take, history });
   const fields = itemFields(conditions.map(({ condition }) => condition));
   const all = atOption(["items"], () => loadItems(options.items, context.dir, [...fields, ...columns]));
   for (const condition of conditions) checkFields(condition, all);
@@ -94,12 +112,12 @@ export function planExperiment(
   const { runs, limit, shuffle, timeout, notes } = options;
   const run = scrub({
     experiment,
-    name: options.name ?? kind,
+    name,
     kind,
     take,
     conditions: conditions.map(({ condition }) => condition),
     items: itemRows.id,
-    options: { runs, limit, shuffle, timeout, notes, ...remembered?.(all), ...(now && { now }) },
+    options: { runs, limit, shuffle, timeout, notes, ...remembered?.(all), ...marks },
   });
   return {
     run,
@@ -107,6 +125,7 @@ export function planExperiment(
     items: ids.map((id) => byItem.get(id)![0]!.item),
     cells: cellsOf(ids),
     queue: cellsOf(shuffle === undefined ? ids : seededOrder(ids, shuffle)),
+    notices: context.replay ? [] : planNotices(run.conditions, all, options.offline ? latest : undefined),
   };
 }
 

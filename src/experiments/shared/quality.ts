@@ -39,7 +39,7 @@ export function formatFindings(evidence: Evidence, cells: Cell[]): string[] {
   });
 }
 
-export function sampleWarnings({ samples, missing, kind }: Evidence): string[] {
+export function sampleWarnings({ samples, missing }: Evidence, advises: boolean): string[] {
   const bad = groupBy(
     samples.filter(({ status }) => status !== "ok"),
     ({ status }) => status as keyof typeof NOT_OK,
@@ -51,11 +51,11 @@ export function sampleWarnings({ samples, missing, kind }: Evidence): string[] {
       .filter((text) => text !== null);
     const examples = [...tally(said).keys()].slice(0, 3).map((text) => quote(text, 100));
     const such = examples.length > 0 ? `, such as ${list(examples)}` : "";
-    return `${whole(some.length)} of ${count(samples.length, "sample")} ${what}${such}. ${kind === "load" ? "" : advice}`.trim();
+    return `${whole(some.length)} of ${count(samples.length, "sample")} ${what}${such}. ${advises ? advice : ""}`.trim();
   });
   if (missing > 0)
     warnings.unshift(
-      `Incomplete: ${count(missing, "planned sample")} not drawn. Running it again continues from here.`,
+      `Incomplete: ${count(missing, "planned sample")} not drawn. The next run that may call the model draws them.`,
     );
   const hidden = countIf(samples, (sample) => sample.gateway_retries);
   if (hidden > 0)

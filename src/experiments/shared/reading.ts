@@ -36,8 +36,11 @@ export function toFormat(option: string | RegExp): Format {
 
 const isAnswer = (status: Status): boolean => status === "ok" || status === "unparsed" || status === "empty";
 
+/** Whether the sample is no data at all, so that the next run draws it again. */
+export const isRedrawn = (status: Status): boolean => status === "error" || status === "cached";
+
 /** Whether the call itself failed, so that the model is not to blame for the form of its answer. */
-export const isFailure = (status: Status): boolean => status === "error" || status === "cached" || status === "timeout";
+export const isFailure = (status: Status): boolean => isRedrawn(status) || status === "timeout";
 
 /** The text to read a value from: the answer, or where there is none, the arguments of its tool calls. */
 export function answerIn(text: string, calls: readonly ToolCall[] | undefined): string {

@@ -2,6 +2,7 @@ import { InputError } from "../../base/errors.js";
 import { hash } from "../../base/hash.js";
 import { count, list, whole } from "../../base/text.js";
 import { HOW_TO_GET_A_MODEL } from "../../plan/model.js";
+import { checkPin } from "../../sampling/caller.js";
 import { approve, draw } from "../../sampling/draw.js";
 import { formatLine } from "../../sampling/format.js";
 import { keyOf, type Quota, type Survey, survey } from "../../sampling/reuse.js";
@@ -56,7 +57,15 @@ export function beginRun(
 /** Marks a question about now as answered, so that the next one starts a new take. */
 export const endRun = ({ log }: Session, id: string): void => log.remember("end", { id });
 
-/** Logs the run and draws what it lacks. `before` is its survey; returns the survey afterwards. */
+export interface Drawn {
+  surveys: Survey[];
+  /** Whether some sample is still to be drawn. */
+  open: boolean;
+  /** To be called once all that rests on the samples is done too, with whether any of that is still open. */
+  end(helpersOpen: boolean): void;
+}
+
+/** Logs the run and draws what it lacks. `before` is its survey. */
 export async function drawPlan(
   session: Session,
   plan: Plan,
@@ -64,24 +73,30 @@ export async function drawPlan(
   before: Survey[],
   context: Context,
   glance?: Glance,
-): Promise<Survey[]> {
-  let after = before;
-  try {
-    const run = beginRun(session, plan.run, context, plan.itemRows);
+): Promise<Drawn> {
+  let surveys = before;
+  let run: string | undefined;
+  await session.logging(async () => {
+    run = beginRun(session, plan.run, context, plan.itemRows);
     const open = new Set(before.filter(isOpen).map(({ cell }) => cell));
-    if (run && open.size > 0) {
-      const queue = plan.queue.filter((cell) => open.has(cell));
-      await watch(plan.run.name, session, before, context, glance, () => draw(session, queue, quota));
-      after = before.map((found) => (isOpen(found) ? survey(session.log, found.cell, quota, session.timeout) : found));
-    }
+    if (!run || open.size === 0) return;
+    for (const { cell, samples } of before)
+      for (const sample of samples) if (sample) checkPin(session, cell.model, sample);
+    const queue = plan.queue.filter((cell) => open.has(cell));
+    await watch(plan.run.name, session, before, context, glance, () => draw(session, queue, quota));
+    surveys = before.map((found) => (isOpen(found) ? survey(session.log, found.cell, quota, session.timeout) : found));
+  });
+
+  const open = surveys.some(isOpen);
+  function end(helpersOpen: boolean): void {
     // Failed samples get one more run. After that the take ends, or a sample that always fails would keep it for ever.
     const resumed = () => before.some(({ samples }) => samples.some(Boolean));
-    const finished = !session.stop && (context.answersAnyway || !after.some(isOpen) || resumed());
+    const finished = session.stop
+      ? session.stop.reason === "pin"
+      : context.answersAnyway || !(open || helpersOpen) || resumed();
     if (run && plan.run.options.now && finished) endRun(session, run);
-  } catch (error) {
-    session.haltOnLogError(error);
   }
-  return after;
+  return { surveys, open, end };
 }
 
 export type Gathered = Pick<Collected<unknown>, "calls" | "reusedFrom"> & { samples: Sample[]; missing: number };
@@ -118,7 +133,7 @@ export function gather(session: Session, surveys: readonly Survey[]): Gathered {
     session.halt(
       "offline",
       `The log lacks ${none ? "all" : `${whole(gathered.missing)} of`} ${count(gathered.missing + gathered.samples.length, "sample")}, ` +
-        `and offline none is drawn. Run it with a model and without \`offline\`.${none ? ` ${HOW_TO_GET_A_MODEL}` : ""}`,
+        `and offline none is drawn. Draw them with \`llm-retest run\`, or without \`offline\`.${none ? ` ${HOW_TO_GET_A_MODEL}` : ""}`,
     );
   }
   return gathered;

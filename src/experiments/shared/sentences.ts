@@ -2,7 +2,7 @@ import { mean } from "d3-array";
 import { countIf } from "../../base/collections.js";
 import { count, quote, whole } from "../../base/text.js";
 import { figure, percent, significance, withInterval } from "../../report/figures.js";
-import { type Comparison, couldStillDiffer, holm } from "../../stats/index.js";
+import { type Comparison, couldStillDiffer } from "../../stats/index.js";
 import type { Evidence } from "../evidence.js";
 import type { Cell } from "./cells.js";
 
@@ -51,6 +51,7 @@ export const sampleSize = (row: { items: number; n_ok: number; n: number }, noun
 
 /** What is to be said where no cell has two readable answers. */
 export function tooFew(row: { n_ok: number; n: number }, what: string): string {
+  if (row.n === 0) return "there are no answers yet.";
   return row.n_ok === 0
     ? `none of ${count(row.n, "answer")} could be read, so there is nothing to say about ${what}.`
     : `no item has two readable answers, so ${what} cannot be measured. Raise \`runs\`.`;
@@ -74,18 +75,16 @@ export function alphaClause(alpha: number | null): string {
   return ` Krippendorff's alpha is ${figure(Number(alpha.toFixed(2)))}: ${verdict}.`;
 }
 
-/** The comparisons with Holm's correction across them, and across `untested` more that were tried and not shown. */
-export function corrected(tests: readonly Comparison[], untested = 0): Comparison[] {
-  const adjusted = holm([...tests.map(({ p }) => p), ...Array<number>(untested).fill(1)]);
-  return tests.map((test, i) => ({ ...test, p: adjusted[i] ?? null }));
-}
-
 export const isClear = ({ p }: Pick<Comparison, "p">): boolean => p !== null && p <= LEVEL;
 
-/** A test's effect with its interval, p and n. */
-export function effectText({ effect, p, items }: Comparison, format = figure): string {
+/** A test's effect with its interval, p and n. `unchanged` is the effect of a condition that changes nothing. */
+export function effectText({ effect, p, items }: Comparison, format = figure, unchanged = 0): string {
   const notes = [...(p === null ? [] : [significance(p)]), count(items, "item")];
-  return effect ? withInterval(effect, format, ...notes) : `not defined (${notes.join("; ")})`;
+  if (!effect) return `not defined (${notes.join("; ")})`;
+  const { lo, hi } = effect;
+  if (p !== null && lo !== null && hi !== null && isClear({ p }) === (lo <= unchanged && unchanged <= hi))
+    notes.push("the interval is approximate, so the test decides");
+  return withInterval(effect, format, ...notes);
 }
 
 export const scopeNote = ({ scope, items }: Comparison): string =>
@@ -97,7 +96,6 @@ export const scopeNote = ({ scope, items }: Comparison): string =>
 export function runsAdvice(needed: number | null, { items }: Comparison, runs: number): string {
   const perCell = needed && Math.ceil(needed / items);
   if (!perCell || perCell > 1000) return " An effect this small would take over 1,000 runs a cell to show.";
-  if (perCell <= runs && items > 1)
-    return " Items differ in how they respond, so more items would help more than more runs.";
+  if (perCell <= runs && items > 1) return " More items would help more than more runs.";
   return ` An effect of this size would take about ${whole(Number(Math.max(perCell, runs * 1.5).toPrecision(2)))} runs a cell to show.`;
 }

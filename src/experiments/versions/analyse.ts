@@ -1,14 +1,14 @@
 import { greatest } from "d3-array";
 import { countIf, isPresent } from "../../base/collections.js";
-import { count, list, quote, whole } from "../../base/text.js";
-import type { Excerpt, Row } from "../../report/types.js";
+import { count, list, quote, quoteId, whole } from "../../base/text.js";
+import type { Excerpt } from "../../report/types.js";
 import { pairAgreement, sampleSd } from "../../stats/index.js";
 import type { Analysis, Evidence, Sample } from "../evidence.js";
 import type { Analyser } from "../kind.js";
 import { bandsFor } from "../score/tables.js";
 import { byCondition, type Cell, filled, leastStable } from "../shared/cells.js";
-import { cellsAgainstBaseline } from "../shared/pairing.js";
-import { LEVEL } from "../shared/sentences.js";
+import { cellsAgainstBaseline } from "../shared/contrasts.js";
+import { isClear } from "../shared/sentences.js";
 import { boundaries, itemChanges, mostDistant, promptDiff } from "./changes.js";
 
 // A comparison of versions is an experiment of their kind whose conditions are the versions, with more said about it.
@@ -27,7 +27,7 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
   const { tried, sources, edited, confirming } = evidence.versions!;
   const { conditions } = evidence;
   const place = new Map(conditions.map(({ name }, i) => [name, i]));
-  const answerOf = kind.answerOf!;
+  const answerOf = (sample: Sample) => kind.answerOf!(sample, evidence.settings);
   const answersOf = ({ samples }: Cell) => samples.map(answerOf).filter(isPresent);
   const numeric = evidence.kind === "score";
 
@@ -49,7 +49,6 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
     ([a, b]) => sharesSamples(a, b),
   );
   const changes = itemChanges(paired, numeric, answersOf);
-  const moved = changes.filter((change) => change.moved);
 
   const latest = conditions.at(-1)!.name;
   const instability = (cell: Cell) =>
@@ -78,18 +77,16 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
     }),
   );
 
-  const winner = steadiest(own.tables.conditions!, own.tables.comparisons!);
+  const winner = steadiest(own, kind);
+  const measurable = own.contrasts!.some(({ steadiness }) => steadiness.p !== null);
   return {
     ...own,
     findings: [
-      verdict(winner, conditions[0]!.name, tried, confirming),
+      winner || measurable
+        ? verdict(winner, conditions[0]!.name, tried, confirming)
+        : "The versions cannot be ranked, as their steadiness cannot be tested on these samples.",
       ...own.findings,
-      moved.length === 0
-        ? "No single item moved by more than chance allows, once false discoveries are controlled. Unstable items often look better on a second draw."
-        : `${count(new Set(moved.map(({ item }) => item)).size, "item")} really moved, with false discoveries controlled: ${list(
-            moved.map(({ item, condition }) => `${quote(item)}${conditions.length > 2 ? ` in ${condition}` : ""}`),
-            6,
-          )}.`,
+      ...movedSentence(changes, conditions.length > 2),
     ],
     warnings: [
       ...own.warnings,
@@ -129,18 +126,13 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
 }
 
 /** The version that beats the baseline by most, unless it does so by no longer telling items apart. */
-function steadiest(conditions: Row[], comparisons: Row[]): { name: string; clear: boolean } | undefined {
-  const steadiness = (row: Row) =>
-    (row.score_sd === undefined
-      ? (row.agreement ?? row.overlap)
-      : row.score_sd === null
-        ? null
-        : -(row.score_sd as number)) as number | null;
-  const usable = conditions.filter((row) => steadiness(row) !== null && !row.collapsed);
-  const best = greatest(usable, (row) => steadiness(row)!);
-  const test = comparisons.find(({ condition }) => condition === best?.condition);
-  const p = (test?.spread_p ?? test?.agreement_p ?? null) as number | null;
-  return test && { name: String(test.condition), clear: p !== null && p <= LEVEL };
+function steadiest({ tables, contrasts }: Analysis, kind: Analyser): { name: string; clear: boolean } | undefined {
+  const best = greatest(
+    tables.conditions!.filter((row) => kind.steadiness!(row) !== null),
+    kind.steadiness!,
+  );
+  const contrast = contrasts!.find(({ condition }) => condition === best?.condition);
+  return contrast && { name: contrast.condition, clear: isClear(contrast.steadiness) };
 }
 
 function verdict(winner: ReturnType<typeof steadiest>, baseline: string, tried: number, confirming?: boolean): string {
@@ -154,4 +146,15 @@ function verdict(winner: ReturnType<typeof steadiest>, baseline: string, tried: 
     `Of ${count(tried, "version")} tried, ${quote(winner.name)} is the steadiest, ${winner.clear ? "and clearly" : "but not clearly"} steadier than ${quote(baseline)}. ` +
     "Picking the best rewards luck, so test it on a fresh take with `confirm()`."
   );
+}
+
+function movedSentence(changes: ReturnType<typeof itemChanges>, nameVersion: boolean): string[] {
+  if (changes.every(({ spread_q, shift_q }) => spread_q === null && shift_q === null)) return [];
+  const moved = changes.filter((change) => change.moved);
+  const names = moved.map(({ item, condition }) => `${quoteId(item)}${nameVersion ? ` in ${condition}` : ""}`);
+  return [
+    moved.length === 0
+      ? "No single item moved by more than chance allows, once false discoveries are controlled. Unstable items often look better on a second draw."
+      : `${count(new Set(moved.map(({ item }) => item)).size, "item")} really moved, with false discoveries controlled: ${list(names, 6)}.`,
+  ];
 }

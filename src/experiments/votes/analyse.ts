@@ -1,8 +1,8 @@
 import { count, quote } from "../../base/text.js";
 import type { Analysis, Evidence } from "../evidence.js";
-import { agreementSentence, COMPARISON_VIEW, comparisonRow, contrasts, shiftSentence } from "../shared/agreement.js";
+import { agreementSentence, BY_AGREEMENT, shiftSentence } from "../shared/agreement.js";
 import { byCondition, type Cell, filled, leastStable } from "../shared/cells.js";
-import { type Pairing, pairsAgainstBaseline } from "../shared/pairing.js";
+import { compareConditions, type Pairing } from "../shared/contrasts.js";
 import { aboutEach, meanRuns, spoken } from "../shared/sentences.js";
 import { charts } from "./charts.js";
 import {
@@ -44,19 +44,16 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing?
     };
   });
   const baseline = summaries[0]!;
-  const compared = contrasts(
-    baseline.condition,
-    pairsAgainstBaseline(
-      evidence,
-      cells.filter(({ measurable }) => measurable),
-      pairing,
-    ),
-    pairing?.untested,
+  const compared = compareConditions(
+    evidence,
+    cells.filter(({ measurable }) => measurable),
+    BY_AGREEMENT,
+    pairing,
   );
 
   const each = (...sentences: ((summary: Summary, settings: VotesSettings) => string | undefined)[]) =>
     aboutEach(evidence, summaries, (summary) => sentences.map((sentence) => sentence(summary, settings)));
-  const between = settings.stop ? [] : spoken(evidence, compared);
+  const between = settings.stop ? [] : spoken(evidence, compared.contrasts);
   const findings = [
     ...each(flipSentence),
     ...each(neededSentence),
@@ -79,7 +76,7 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing?
   const tables = {
     cells: cellRows,
     conditions: summaries.map(({ row }) => row),
-    comparisons: compared.map(comparisonRow),
+    comparisons: compared.rows,
     shares: cells.flatMap((cell) => shareRows(cell, settings.labels)),
     groups: cells.flatMap(groupRows),
     convergence: summaries.flatMap(({ convergence }) => convergence),
@@ -89,6 +86,7 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing?
     findings,
     warnings,
     tables,
+    contrasts: compared.contrasts,
     views: [
       {
         name: "conditions",
@@ -107,7 +105,7 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing?
         ]),
         main: true,
       },
-      COMPARISON_VIEW,
+      compared.view,
       {
         name: "cells",
         title: "Cells",
@@ -141,7 +139,7 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing?
       : [
           `Shares are over readable votes, with Wilson intervals; figures over items have t-intervals. Groups are disjoint runs of ${settings.groupSize} votes, in which an unreadable vote keeps its seat and a tie stays a tie.`,
           "Convergence is the chance that k new votes, drawn at the observed shares, elect the commonest label outright. An item is borderline where the interval for its lead includes zero. Alpha is Krippendorff's, nominal.",
-          ...(compared.length > 0
+          ...(compared.rows.length > 0
             ? [
                 "Conditions are paired by item and compared with sign-flip or permutation tests, with Holm's correction.",
               ]

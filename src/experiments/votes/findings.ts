@@ -1,5 +1,5 @@
 import { countIf } from "../../base/collections.js";
-import { count, list, quote, whole } from "../../base/text.js";
+import { count, list, quote, quoteId, whole } from "../../base/text.js";
 import { percent, withInterval } from "../../report/figures.js";
 import type { Row } from "../../report/types.js";
 import { MOST_VOTES, wilson } from "../../stats/index.js";
@@ -57,13 +57,16 @@ export function neededSentence({ row, rows, convergence }: Summary): string | un
   }
   const reached = convergence.find(({ p_majority }) => (p_majority as number) >= 0.95);
   const point = reached ?? convergence.at(-1)!;
-  const chance = withInterval(estimateIn(point, "p_majority")!, percent);
+  const { value, lo, hi } = estimateIn(point, "p_majority")!;
+  // The ends of the band are averaged over items, so it is no confidence interval for the average.
+  const band =
+    lo === null || hi === null ? "" : ` (${percent(lo)} to ${percent(hi)} with every item's shares at their bounds)`;
   const votes = point.k === 1 ? "one vote elects" : `${point.k} votes elect`;
   const lead = reached ? `at the observed shares, ${votes}` : `even ${votes}`;
   const borderline = row.borderline_items
     ? ` ${whole(row.borderline_items)} of ${count(row.items, "item")} ${row.borderline_items > 1 ? "are" : "is"} borderline: the lead could be chance.`
     : "";
-  return `${lead} an item's commonest label ${reached ? "" : "only "}${chance} of the time, on average.${borderline}`;
+  return `${lead} an item's commonest label ${reached ? "" : "only "}${percent(value)} of the time on average${band}.${borderline}`;
 }
 
 export function groupSentence({ row, rows, cells }: Summary, { groupSize }: VotesSettings): string | undefined {
@@ -86,7 +89,7 @@ export function unstableSentence({ row, cells, rows }: Summary): string | undefi
     cell.agreement !== null && cell.agreement < 1 ? { ...cell, ballot: cells[i]! } : [],
   );
   const worst = leastStable(flipping, (cell) => -cell.agreement!).slice(0, 2);
-  return `the least stable ${worst.length > 1 ? "are" : "is"} ${list(worst.map(({ item, ballot }) => `${quote(item)} (${tallyText(ballot)})`))}.`;
+  return `the least stable ${worst.length > 1 ? "are" : "is"} ${list(worst.map(({ item, ballot }) => `${quoteId(item)} (${tallyText(ballot)})`))}.`;
 }
 
 export function accuracySentence({ row, accuracy }: Summary): string | undefined {

@@ -92,11 +92,19 @@ export function votesDesign({ labels, groupSize = 5, stop, read }: z.output<type
 export const votes: Kind<typeof options, VotesSettings> = {
   options,
   prepare(options, context) {
-    const prepared = prepareExperiment(options, context, votesDesign(options));
-    if (!options.stop || options.answers === undefined) return prepared;
-    throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
+    if (options.stop && options.answers !== undefined)
+      throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
+    if (options.stop && options.perturb)
+      throw new InputError("inflates agreement, which `perturb` is there to measure. Keep one.", ["stop"]);
+    return prepareExperiment(options, context, votesDesign(options));
   },
   analyse,
-  answerOf: ({ value }) => value,
+  // Votes that stopped on agreement would show more of it than there is.
+  answerOf: ({ value }, { stop }) => (stop ? null : value),
+  steadiness: ({ agreement }) => agreement as number | null,
+  combine(parts) {
+    const all = parts.map(({ evidence }) => evidence.settings);
+    return all.find(({ stop }) => stop) ?? all.at(-1)!;
+  },
   reread: (evidence) => rereadWith(evidence, voteReader(evidence.settings.labels)),
 };

@@ -15,6 +15,7 @@ import {
   wilson,
 } from "../../stats/index.js";
 import { type Cell, cellColumns, columns, conditionColumns } from "../shared/cells.js";
+import { isRedrawn } from "../shared/reading.js";
 
 export interface VotesSettings {
   labels?: string[];
@@ -27,7 +28,7 @@ export interface Ballot extends Cell<string> {
   tally: Map<string, number>;
   counts: number[];
   unreadable: number;
-  /** The majority of each whole group, in `rep` order. An unreadable vote keeps its seat. */
+  /** The majority of each whole group, in `rep` order. An unreadable vote keeps its seat, and a failed call has none. */
   groups: (string | null)[];
   /** The gold label's place in `counts`, −1 if it got no vote, or null if there is no usable gold. */
   goldPlace: number | null;
@@ -46,7 +47,7 @@ export function ballots(cells: Cell[], { labels, groupSize, stop }: VotesSetting
   const known = labels && new Set(labels.map(keyOf));
   return (cells as Cell<string>[]).map((cell) => {
     const counted = tally(cell.values);
-    const seats = cell.samples.map(({ value }) => value as string | null);
+    const seats = cell.samples.filter(({ status }) => !isRedrawn(status)).map(({ value }) => value as string | null);
     const gold = isPresent(cell.gold) ? keyOf(String(cell.gold)) : null;
     return {
       ...cell,
@@ -67,6 +68,8 @@ export function ballots(cells: Cell[], { labels, groupSize, stop }: VotesSetting
   });
 }
 
+const hasVotes = ({ values, unreadable }: Ballot) => values.length + unreadable > 0;
+
 export function cellRow(ballot: Ballot) {
   const { measurable, groups, values, goldPlace } = ballot;
   const winner = majority(values);
@@ -84,7 +87,7 @@ export function cellRow(ballot: Ballot) {
     votes_needed_hi: needed?.hi ?? null,
     borderline: needed?.borderline ?? null,
     gold: goldPlace === null ? null : String(ballot.gold),
-    correct: goldPlace === null ? null : winner !== null && goldPlace === 0,
+    correct: goldPlace === null || !hasVotes(ballot) ? null : winner !== null && goldPlace === 0,
   };
 }
 
@@ -138,7 +141,7 @@ export function convergenceRows(condition: string, cells: Ballot[], ks: number[]
 }
 
 export function accuracyRows(condition: string, cells: Ballot[], ks: number[]) {
-  const graded = cells.filter(({ goldPlace }) => goldPlace !== null);
+  const graded = cells.filter((cell) => cell.goldPlace !== null && hasVotes(cell));
   if (!graded.some(({ measurable }) => measurable)) return [];
   const curve = accuracyByVotes(
     graded.map(({ counts, unreadable, goldPlace }) => ({ counts, unreadable, gold: goldPlace! })),
