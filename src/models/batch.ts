@@ -1,11 +1,10 @@
 import type { Batch } from "openai/resources/batches";
-import { requireModule } from "../base/package.js";
 import type { Server } from "../plan/types.js";
 import { createClient } from "./client.js";
 import { readCompletion } from "./completion.js";
 import { diagnose } from "./faults.js";
 import type { Reply } from "./reply.js";
-import { dispatcherFor } from "./transport.js";
+import { fileFetch } from "./transport.js";
 
 export const BATCH_LIMITS = { requests: 50_000, bytes: 200_000_000 };
 export const BATCH_URL = "/v1/chat/completions";
@@ -17,17 +16,7 @@ export type BatchService = Awaited<ReturnType<typeof batchService>>;
 
 /** The steps of the OpenAI Batch API, one by one, so that the log can record each. */
 export async function batchService(server: Server, signal: AbortSignal) {
-  const undici = requireModule("undici") as typeof import("undici");
-  const dispatcher = dispatcherFor(server.url);
-  // Uploads are multipart, which the lean transport does not speak; Request encodes them.
-  const send: typeof fetch = async (url, init) => {
-    const request = new Request(url, init);
-    const body = request.body && Buffer.from(await request.arrayBuffer());
-    const options = { method: request.method, headers: [...request.headers], body, signal: init?.signal, dispatcher };
-    return (await undici.fetch(request.url, options)) as unknown as Response;
-  };
-  // The SDK tries `fetch.Response` on a form to see whether uploads will work.
-  const client = await createClient(server, { fetch: Object.assign(send, { Response }) });
+  const client = await createClient(server, await fileFetch(server));
   // Reading is free and safe to repeat; creating is neither.
   const read = { signal, maxRetries: 3 };
 

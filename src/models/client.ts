@@ -20,7 +20,7 @@ export function keyFor({ keyVariable }: Server): string | undefined {
 }
 
 /** An SDK client that never retries, and takes nothing from the environment that belongs to another server. */
-export async function createClient(server: Server, transport: Pick<ClientOptions, "fetch">): Promise<OpenAI> {
+export async function createClient(server: Server, fetch: ClientOptions["fetch"]): Promise<OpenAI> {
   const { OpenAI } = await import("openai");
   const url = new URL(server.url);
   const key = keyFor(server);
@@ -32,7 +32,7 @@ export async function createClient(server: Server, transport: Pick<ClientOptions
     headers.set("authorization", key ? `Bearer ${key}` : basic ? `Basic ${basic}` : null);
   }
   return new OpenAI({
-    ...transport,
+    fetch,
     ...(server.openai ? {} : { organization: null, project: null }),
     baseURL: url.origin + url.pathname,
     defaultQuery: url.search ? Object.fromEntries(url.searchParams) : undefined,
@@ -44,4 +44,18 @@ export async function createClient(server: Server, transport: Pick<ClientOptions
     timeout: NEVER_MS,
     logLevel: "off",
   });
+}
+
+/**
+ * For a client whose calls differ in their JSON body alone: the SDK builds the first, and the rest take its URL and
+ * headers. Merging those anew is a quarter of the work of a call.
+ */
+export function buildOnce(client: OpenAI): void {
+  const build = client.buildRequest.bind(client);
+  let first: ReturnType<typeof build> | undefined;
+  client.buildRequest = async (options) => {
+    first ??= build(options);
+    const { req, ...rest } = await first;
+    return { ...rest, req: { ...req, body: JSON.stringify(options.body), signal: options.signal } };
+  };
 }

@@ -2,7 +2,7 @@ import type { Server } from "../plan/types.js";
 import { createClient } from "./client.js";
 import { diagnoseThrown } from "./faults.js";
 import { type Exchange, failure } from "./reply.js";
-import { dispatcherFor, leanFetch } from "./transport.js";
+import { jsonFetch } from "./transport.js";
 
 /** One request to an embeddings endpoint. A reply that is `answered` comes with a vector for each text. */
 export async function embedTexts(
@@ -11,7 +11,7 @@ export async function embedTexts(
   input: string[],
   signal: AbortSignal,
 ): Promise<Exchange & { vectors?: number[][] }> {
-  const client = await createClient(server, { fetch: leanFetch(dispatcherFor(server.url), false) });
+  const client = await createClient(server, await jsonFetch(server));
   try {
     const response = await client.embeddings
       .create({ model, input, encoding_format: "float" }, { signal })

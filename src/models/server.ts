@@ -1,11 +1,11 @@
 import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from "openai/resources/chat/completions";
 import type { Request, Server } from "../plan/types.js";
-import { createClient } from "./client.js";
+import { buildOnce, createClient } from "./client.js";
 import { type Completion, readCompletion } from "./completion.js";
 import { diagnoseThrown } from "./faults.js";
 import type { Backend, Exchange } from "./reply.js";
 import { readStream } from "./stream.js";
-import { dispatcherFor, leanFetch } from "./transport.js";
+import { jsonFetch } from "./transport.js";
 
 const NEWER_CAP = "max_completion_tokens";
 
@@ -13,7 +13,8 @@ export const chatBody = ({ model, messages, params }: Request) => ({ model, mess
 
 /** An OpenAI-compatible server, through the SDK. */
 export async function serverBackend(server: Server, streamed: boolean): Promise<Backend> {
-  const client = await createClient(server, { fetch: leanFetch(dispatcherFor(server.url), streamed) });
+  const client = await createClient(server, await jsonFetch(server, streamed));
+  buildOnce(client);
   // Node loads its web classes on first use, which would otherwise count in the first calls' latency.
   new Headers();
   let capRefused = false;

@@ -1,63 +1,69 @@
-import { Readable } from "node:stream";
-import type { Dispatcher } from "undici";
+// `fetch` as the SDK needs it, without the web streams that cost more than the rest of a call.
+import type { IncomingMessage } from "node:http";
+import { buffer } from "node:stream/consumers";
 import { parseJson } from "../answers/json.js";
 import { LIMITS, megabytes } from "../base/limits.js";
-import { requireModule } from "../base/package.js";
-import { isLoopback } from "../plan/model.js";
+import type { Server } from "../plan/types.js";
+import { connectionTo } from "./connection.js";
 
-let agents: { direct: Dispatcher; proxied: Dispatcher } | undefined;
-
-/** Connections are shared by all runs. The sampler's deadline is the only one, so undici's own are off. */
-export function dispatcherFor(endpoint: string): Dispatcher {
-  const { Agent, EnvHttpProxyAgent } = requireModule("undici") as typeof import("undici");
-  const options = { headersTimeout: 0, bodyTimeout: 0 };
-  agents ??= { direct: new Agent(options), proxied: new EnvHttpProxyAgent(options) };
-  return isLoopback(endpoint) ? agents.direct : agents.proxied;
-}
-
-async function* capped(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+/** Fails the body once it grows past the limit. */
+function capped(body: IncomingMessage): IncomingMessage {
   let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > LIMITS.answerBytes) throw new RangeError(`the response is over ${megabytes(LIMITS.answerBytes)}`);
-    yield chunk;
-  }
+  return body.on("data", ({ length }: Buffer) => {
+    size += length;
+    if (size > LIMITS.answerBytes)
+      body.destroy(new RangeError(`the response is over ${megabytes(LIMITS.answerBytes)}`));
+  });
 }
 
-/**
- * A `fetch` for the SDK's JSON calls on undici's request API, which spares the web streams that cost more than the
- * rest of a call. It follows no redirect, so a key cannot be led to another host.
- */
-export function leanFetch(dispatcher: Dispatcher, streamed: boolean): typeof fetch {
-  return async (input, init = {}) => {
-    const url = new URL(input as string);
-    const {
-      statusCode: status,
-      headers: received,
-      body,
-    } = await dispatcher.request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method: init.method ?? "GET",
-      headers: init.headers as Headers,
-      body: init.body as string,
-      signal: init.signal,
-      // llama.cpp hangs up after a stream without saying so, and the next call on that connection would fail.
-      reset: streamed,
-    });
-    const headers = {
-      get: (name: string) => received[name]?.toString() ?? null,
-      entries: () => Object.entries(received),
-    };
-    const head = { status, ok: status >= 200 && status < 300, url: url.href, headers };
-    if (streamed && head.ok) return { ...head, body: Readable.from(capped(body)) } as unknown as Response;
-
+function textOf(body: IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
-    for await (const chunk of capped(body)) chunks.push(chunk);
-    const text = Buffer.concat(chunks).toString();
+    body.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
+    body.on("end", () => resolve(Buffer.concat(chunks).toString()));
+  });
+}
+
+/** For calls that send JSON, and get JSON or a stream of events. */
+export async function jsonFetch({ url: address }: Server, streamed = false): Promise<typeof fetch> {
+  const send = await connectionTo(address);
+  return async (url, { method, headers: given, body, signal } = {}) => {
+    const sent = Object.fromEntries(given as Headers);
+    // llama.cpp hangs up after a stream without saying so, and the next call on that connection would fail.
+    if (streamed) sent.connection = "close";
+    const response = await send(url as string, { method, headers: sent, body: body as string, signal });
+
+    const status = response.statusCode!;
+    const headers = {
+      get: (name: string) => response.headers[name]?.toString() ?? null,
+      entries: () => Object.entries(response.headers),
+    };
+    const head = { status, ok: status >= 200 && status < 300, url, headers };
+    if (streamed && head.ok) return { ...head, body: capped(response.pause()) } as unknown as Response;
+
+    const text = await textOf(capped(response));
     // Of an error's body the SDK keeps only the key `error`, which not every server uses.
     if (!head.ok)
       return { ...head, text: async () => JSON.stringify({ error: parseJson(text) ?? text }) } as unknown as Response;
     return { ...head, text: async () => text, json: async () => JSON.parse(text) } as unknown as Response;
   };
+}
+
+/** For the Batch API, whose uploads are multipart and whose results have no limit of size. */
+export async function fileFetch({ url: address }: Server): Promise<typeof fetch> {
+  const send = await connectionTo(address);
+  const fetchFile: typeof fetch = async (url, init) => {
+    const request = new Request(url, init);
+    const body = request.body ? Buffer.from(await request.arrayBuffer()) : undefined;
+    const response = await send(request.url, {
+      method: request.method,
+      headers: Object.fromEntries(request.headers),
+      body,
+      signal: init?.signal,
+    });
+    const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    return new Response(await buffer(response), { status: response.statusCode, headers });
+  };
+  // The SDK tries `fetch.Response` on a form to see whether uploads will work.
+  return Object.assign(fetchFile, { Response });
 }
