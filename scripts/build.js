@@ -23,7 +23,9 @@ await Promise.all([
       { in: "src/report/browser/main.ts", out: "page" },
       { in: "src/report/browser/page.css", out: "page" },
     ],
-    minify: true,
+    // Names stay: the short ones depend on all the source, so an unrelated edit would change every page's bytes.
+    minifyWhitespace: true,
+    minifySyntax: true,
   }),
   bundleDanfo(),
   writeTypes(),
