@@ -3,7 +3,7 @@ import type { Row, Value } from "./types.js";
 /** Rows stored by column, each as its distinct values and, unless they never repeat or never vary, an index a row. */
 export interface Columns {
   length: number;
-  columns: { name: string; values: Value[]; index?: number[] }[];
+  columns: { name: string; values: Value[]; index?: ArrayLike<number> }[];
 }
 
 export function toColumns(rows: readonly Row[]): Columns {
@@ -11,9 +11,10 @@ export function toColumns(rows: readonly Row[]): Columns {
     const first = rows[0]![name] ?? null;
     if (rows.every((row) => (row[name] ?? null) === first)) return { name, values: [first] };
     const places = new Map<Value, number>();
-    const index = rows.map((row) => {
+    const index = new Uint32Array(rows.length);
+    rows.forEach((row, i) => {
       const value = row[name] ?? null;
-      return places.get(value) ?? places.set(value, places.size).size - 1;
+      index[i] = places.get(value) ?? places.set(value, places.size).size - 1;
     });
     return { name, values: [...places.keys()], index: places.size < rows.length ? index : undefined };
   });

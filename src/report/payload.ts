@@ -14,7 +14,7 @@ export interface Payload {
   specs?: Spec[];
 }
 
-const SLICE = 16_384;
+const SLICE = 4096;
 const OPEN = '<script type="application/gzip" data-llm-retest="1">';
 const ELEMENT = /<script type="application\/gzip" data-llm-retest="(\d+)">([^<]*)/g;
 
@@ -22,22 +22,38 @@ const ELEMENT = /<script type="application\/gzip" data-llm-retest="(\d+)">([^<]*
 export function payloadHtml(payload: Payload): Html {
   const chunks: Uint8Array[] = [];
   const stream = new Gzip({ mtime: 0, level: 3 }, (chunk) => chunks.push(chunk));
-  for (const piece of jsonPieces(payload)) stream.push(Buffer.from(piece));
+  for (const bytes of utf8(jsonPieces(payload))) stream.push(bytes);
   stream.push(new Uint8Array(), true);
   return new Html(`${OPEN}${Buffer.concat(chunks).toString("base64")}</script>`);
 }
 
+/** The text in stretches of one reused buffer. The compressor allocates anew for each, so they are few and long. */
+function* utf8(pieces: Iterable<string>): Generator<Uint8Array> {
+  const [encoder, buffer] = [new TextEncoder(), Buffer.allocUnsafe(1 << 20)];
+  let used = 0;
+  for (let rest of pieces) {
+    while (rest) {
+      const { read, written } = encoder.encodeInto(rest, buffer.subarray(used));
+      [rest, used] = [rest.slice(read), used + written];
+      if (!rest) break;
+      yield buffer.subarray(0, used);
+      used = 0;
+    }
+  }
+  yield buffer.subarray(0, used);
+}
+
 /** `value` as JSON, with its long lists a slice at a time: the whole text of a million samples would take 150 MB. */
 function* jsonPieces(value: unknown): Generator<string> {
-  const lists: unknown[][] = [];
+  const lists: (unknown[] | Uint32Array)[] = [];
   const gap = randomId();
   const setAside = (_: string, child: unknown) =>
-    Array.isArray(child) && child.length > SLICE && lists.push(child) ? gap : child;
+    (child instanceof Uint32Array || (Array.isArray(child) && child.length > SLICE)) && lists.push(child) ? gap : child;
   for (const [i, text] of JSON.stringify(value, setAside).split(`"${gap}"`).entries()) {
     yield text;
     const list = lists[i] ?? [];
     for (let at = 0; at < list.length; at += SLICE) {
-      const slice = JSON.stringify(list.slice(at, at + SLICE)).slice(1, -1);
+      const slice = JSON.stringify([...list.slice(at, at + SLICE)]).slice(1, -1);
       yield `${at === 0 ? "[" : ","}${slice}${at + SLICE >= list.length ? "]" : ""}`;
     }
   }

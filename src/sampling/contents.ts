@@ -1,5 +1,6 @@
 import { memoise, obtain } from "../base/collections.js";
 import type { Attempt, Line, LineTypes, SampleKey } from "./format.js";
+import { StoredAttempt } from "./stored.js";
 
 /** By `rep`, its one attempt or its several, earliest first. A million lists of one would take 50 MB. */
 type Series = (Attempt | Attempt[])[];
@@ -8,17 +9,6 @@ const listed = (entry: Series[number] | undefined): Attempt[] => (Array.isArray(
 
 /** Short ids such as Ollama's three digits repeat by chance, so only a long one shows a replayed answer. */
 const LONG_ID = 20;
-
-const RARE_FIELDS = [
-  "tool_calls",
-  "provider",
-  "gateway_retries",
-  "cached_tokens",
-  "ttft_ms",
-  "error",
-  "timeout_s",
-  "batch",
-] as const;
 
 const seriesName = ({ take, concurrency, ordinal }: SampleKey) =>
   concurrency || ordinal ? `${concurrency ?? 0}/${ordinal ?? 0}/${take}` : `//${take}`;
@@ -55,28 +45,9 @@ export class LogContents {
     const attempts = listed(series[line.rep]);
     if (attempts.some(({ id }) => id === line.id)) return;
     this.size++;
-    const attempt = this.compact(line);
+    const attempt = new StoredAttempt(line, this.intern);
     series[line.rep] = attempts.length > 0 ? [...attempts, attempt].sort(byTime) : attempt;
     if (line.response_id && line.outcome !== "error") this.responseIds.get(line.request)?.add(line.response_id);
-  }
-
-  /** What is ever read back of an attempt, in as little memory as a million of them allow. */
-  private compact(line: Attempt): Attempt {
-    const { id, at, outcome, text, latency_ms, response_id, input_tokens, output_tokens } = line;
-    const attempt: Attempt = {
-      id,
-      at,
-      outcome,
-      text,
-      latency_ms,
-      response_id,
-      input_tokens,
-      output_tokens,
-      model: this.intern(line.model),
-      fingerprint: this.intern(line.fingerprint),
-    };
-    for (const key of RARE_FIELDS) if (line[key] !== undefined) Object.assign(attempt, { [key]: line[key] });
-    return attempt;
   }
 
   /** Every attempt at a sample, earliest first. */

@@ -3,7 +3,8 @@ import { isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { isSound, LINE_START, type Line, LOG_VERSION } from "./format.js";
 
-const CHUNK_BYTES = 1 << 20;
+/** Small enough that a chunk's text stays on the heap and dies young. Larger ones left 100 MB behind in a long log. */
+const CHUNK_BYTES = 1 << 16;
 const NEWLINE = 10;
 
 /** Passes each whole line from `offset` on to `visit`. Returns where those end, and the text after them. */
@@ -16,10 +17,10 @@ export function scanLines(fd: number, offset: number, visit: (text: string) => v
     if (bytes.length === 0) return { end, tail: Buffer.concat(pending).toString() };
     const last = bytes.lastIndexOf(NEWLINE);
     if (last >= 0) {
-      for (const text of Buffer.concat([...pending, bytes.subarray(0, last)])
-        .toString()
-        .split("\n"))
-        visit(text);
+      // Only the line that began in an earlier chunk is copied.
+      const first = bytes.indexOf(NEWLINE);
+      visit(Buffer.concat([...pending, bytes.subarray(0, first)]).toString());
+      if (first < last) for (const text of bytes.toString("utf8", first + 1, last).split("\n")) visit(text);
       pending = [];
       end = position + last + 1;
     }

@@ -100,6 +100,8 @@ export function cellRow(cell: Sighting, rows: IssueRow[]) {
   const those = (frequency: string) =>
     catalogued && sets.length > 1 ? countIf(rows, (row) => row.frequency === frequency) : null;
   return {
+    item: cell.item,
+    condition: cell.condition,
     ...cellColumns(cell, catalogued ? cell.values : []),
     issues_mean: catalogued ? mean(sets, (set) => set.length)! : null,
     issues_core: those("core"),

@@ -96,6 +96,8 @@ export function cellRow(cell: Probe, variants: ReturnType<typeof variantRows>) {
   }
   const [valid, passing] = [shareOf(cell, "invalid", false), shareOf(cell, "behaviour", "pass")];
   const row = {
+    item: cell.item,
+    condition: cell.condition,
     ...cellColumns(cell),
     n_ok: cell.readable,
     ...levels,

@@ -45,6 +45,8 @@ export function cellRow(cell: ScoreCell, settings: ScoreSettings, bands: Band[])
   const inBands = bands.length > 0 ? values.map((value) => bandOf(bands, value)?.label ?? null) : [];
   const passes = threshold === undefined ? null : countIf(values, (value) => value >= threshold);
   return {
+    item: cell.item,
+    condition: cell.condition,
     ...cellColumns(cell),
     ...columns("score_mean", meanOverItems(values, scale)),
     ...columns("score_sd", sampleSd(values)),

@@ -88,13 +88,14 @@ export function varies(samples: readonly Sample[], column: string): boolean {
   return samples.some((sample) => sample[column] !== null && sample[column] !== first);
 }
 
-/** The columns that every kind's `cells` table starts with. */
+/**
+ * The columns that follow `item` and `condition` in every kind's `cells` table. A row names those two itself: on Node 20,
+ * an object that starts with a spread gets a shape of its own, which takes 12 KB a row.
+ */
 export function cellColumns(cell: Cell, values: readonly Value[] = cell.values) {
   const { distinct, modal } = sameness(values);
   const { k, n } = compliance(cell);
   return {
-    item: cell.item,
-    condition: cell.condition,
     n: cell.samples.length,
     n_ok: cell.values.length,
     n_failed: cell.samples.length - n,

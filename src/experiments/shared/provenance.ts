@@ -4,7 +4,7 @@ import { hash } from "../../base/hash.js";
 import { count, list, whole } from "../../base/text.js";
 import { renderMessages } from "../../plan/cells.js";
 import { rubricText } from "../../plan/rubric.js";
-import type { Excerpt, Row } from "../../report/types.js";
+import type { Excerpt, Row, Value } from "../../report/types.js";
 import { tally } from "../../stats/index.js";
 import type { ConditionFacts, Evidence, Sample } from "../evidence.js";
 
@@ -25,10 +25,14 @@ export function provenance(evidence: Evidence): Row[] {
   return evidence.conditions.map((condition) => factsOf(evidence, condition, groups.get(condition.name) ?? []));
 }
 
+/** One column, without a copy of it. */
+function* valuesIn(samples: readonly Sample[], column: string): Generator<Value> {
+  for (const sample of samples) yield sample[column]!;
+}
+
 function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Sample[]): Row {
   const { name, model, params, seedPerRep } = condition;
-  const seen = (column: string, most = 6) =>
-    list(distinct(samples.map((sample) => sample[column])) as string[], most) || null;
+  const seen = (column: string, most = 6) => list(distinct(valuesIn(samples, column)) as string[], most) || null;
   const total = (column: string) =>
     samples.some((sample) => sample[column] !== null) ? sum(samples, (sample) => sample[column] as number) : null;
   const statuses = [...tally(samples.map(({ status }) => status))].map(([status, n]) => `${whole(n)} ${status}`);

@@ -75,6 +75,8 @@ export function cellRow(ballot: Ballot) {
   const winner = majority(values);
   const needed = measurable ? votesNeeded(ballot) : undefined;
   return {
+    item: ballot.item,
+    condition: ballot.condition,
     ...cellColumns(ballot, measurable || ballot.samples.length === 1 ? values : []),
     majority: winner,
     agreement: measurable ? pairAgreement(values) : null,
