@@ -24,6 +24,10 @@ function canonicalJson(json: string): string {
   });
 }
 
+/** JSON whose long numbers are strings, so that parsing keeps the digits that a double would lose. */
+export const withLongNumbersQuoted = (json: string): string =>
+  replaceTokens(json, (token) => (/^-?[\d.]{16,}$/.test(token) ? `"${canonicalNumeral(token) ?? token}"` : token));
+
 function replaceTokens(json: string, replace: (token: string) => string): string {
   let result = "";
   let from = 0;

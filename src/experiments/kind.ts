@@ -12,8 +12,8 @@ import type { Pairing } from "./shared/contrasts.js";
 export interface Context {
   /** Relative paths start here. */
   dir: string;
-  /** What to call an experiment that has no `name`. It plays no part in the log's identities. */
-  name?: string;
+  /** For an experiment with no `name`: what its study calls it, and what it is known by in the log. */
+  unnamed?: { name: string; key: string };
   /** The conditions as they were written, since an object puts names that are whole numbers first. */
   conditionOrder?: readonly string[];
   progress?: () => ProgressDisplay;

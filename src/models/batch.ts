@@ -3,7 +3,7 @@ import type { Server } from "../plan/types.js";
 import { createClient } from "./client.js";
 import { readCompletion } from "./completion.js";
 import { diagnose } from "./faults.js";
-import type { Reply } from "./reply.js";
+import type { Exchange } from "./reply.js";
 import { fileFetch } from "./transport.js";
 
 export const BATCH_LIMITS = { requests: 50_000, bytes: 200_000_000 };
@@ -16,7 +16,7 @@ export type BatchService = Awaited<ReturnType<typeof batchService>>;
 
 /** The steps of the OpenAI Batch API, one by one, so that the log can record each. */
 export async function batchService(server: Server, signal: AbortSignal) {
-  const client = await createClient(server, await fileFetch(server));
+  const client = await createClient(server, fileFetch);
   // Reading is free and safe to repeat; creating is neither.
   const read = { signal, maxRetries: 3 };
 
@@ -44,17 +44,17 @@ export async function batchService(server: Server, signal: AbortSignal) {
     },
 
     /** Replies by `custom_id`. Lines come in any order, and of a doubled one the first stands. */
-    async replies(batch: Batch): Promise<Map<string, Reply>> {
-      const replies = new Map<string, Reply>();
+    async replies(batch: Batch): Promise<Map<string, Exchange>> {
+      const replies = new Map<string, Exchange>();
       for (const file of [batch.output_file_id, batch.error_file_id]) {
         const text = file ? await (await client.files.content(file, read)).text() : "";
         for (const line of text.split("\n").filter((line) => line.trim())) {
           const { custom_id: id, response, error } = JSON.parse(line);
-          const { reply } =
+          const exchange =
             response?.status_code === 200
               ? readCompletion(response.body, NO_HEADERS)
               : diagnose({ status: response?.status_code, body: error ?? response?.body });
-          if (!replies.has(id)) replies.set(id, reply);
+          if (!replies.has(id)) replies.set(id, exchange);
         }
       }
       return replies;

@@ -20,32 +20,68 @@ export type Send = (url: string, outgoing: Outgoing) => Promise<IncomingMessage>
  * The way to a server, whose connections all runs share. Node's own client parses natively from its first call, where
  * `fetch` would count the compiling of its parser in the first calls' latency.
  */
-export const connectionTo = memoise(async (address: string): Promise<Send> => {
-  const { protocol, hostname, port, origin } = new URL(address);
+export const connectionTo = memoise(async (origin: string): Promise<Send> => {
+  const { protocol, hostname, port } = new URL(origin);
   const { Agent, request } = await (protocol === "https:" ? import("node:https") : import("node:http"));
-  const agent = (await proxyAgent(address)) ?? new Agent(POOL);
+  const agent = (await proxyAgent(origin)) ?? new Agent(POOL);
   const host = hostname.replace(/^\[|\]$/g, "");
+  // Some servers hang up after each answer without saying so. The first reused connection shows which kind this is.
+  let keepsAlive: boolean | undefined;
 
   return (url, { method, headers, body, signal }) =>
     new Promise((resolve, reject) => {
       signal?.throwIfAborted();
+      if (keepsAlive === false) headers.connection = "close";
       const call = request({ agent, protocol, host, port, path: url.slice(origin.length), method, headers }, resolve);
       // Far cheaper than the `signal` option, which watches the whole stream.
       const abort = () => call.destroy(signal!.reason);
       signal?.addEventListener("abort", abort);
       call.on("close", () => signal?.removeEventListener("abort", abort));
-      if (!call.reusedSocket) limitConnecting(call);
+
+      if (!call.reusedSocket) watchConnecting(call, reject);
+      else if (!keepsAlive) {
+        call.on("response", () => {
+          keepsAlive = true;
+        });
+        call.on("error", () => {
+          if (!signal?.aborted) keepsAlive ??= false;
+        });
+      }
       call.on("error", reject).end(body);
     });
 });
 
 async function proxyAgent(address: string): Promise<Agent | undefined> {
-  const proxy = isLoopback(address) ? "" : (await import("proxy-from-env")).getProxyForUrl(address);
-  return proxy.startsWith("http") ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, POOL) : undefined;
+  if (isLoopback(address)) return undefined;
+  const { getProxyForUrl } = await import("proxy-from-env");
+  const { protocol, host } = new URL(address);
+  // As in curl, a domain in NO_PROXY covers the hosts under it.
+  const [proxy, ...ofDomains] = host
+    .split(".")
+    .map((_, i, labels) => getProxyForUrl(`${protocol}//${labels.slice(i).join(".")}`));
+  if (!proxy!.startsWith("http") || (!/^[\d.:]+$/.test(host) && ofDomains.includes(""))) return undefined;
+  const { HttpsProxyAgent } = await import("https-proxy-agent");
+  const agent = new HttpsProxyAgent(proxy!, POOL);
+  // The pool's limit is for idle connections, and not for the proxy's answer.
+  agent.connectOpts.timeout = undefined;
+  return agent;
 }
 
-/** A host that never answers is a dead endpoint, and no slow model. The sampler's deadline covers all the rest. */
-function limitConnecting(call: ClientRequest): void {
-  const giveUp = () => call.socket?.connecting && call.destroy(new Error("connecting timed out"));
-  setTimeout(giveUp, CONNECT_MS).unref();
+/** A host that cannot be reached is a dead endpoint, and no slow model. The sampler's deadline covers all the rest. */
+function watchConnecting(call: ClientRequest, reject: (error: Error) => void): void {
+  function fail(message: string): void {
+    reject(Object.assign(new Error(message), { code: "EHOSTUNREACH" }));
+    call.destroy();
+  }
+  const timer = setTimeout(fail, CONNECT_MS, "no connection was made in time").unref();
+  const connected = () => clearTimeout(timer);
+  call.on("close", connected).on("socket", (socket) => {
+    if ("encrypted" in socket) socket.once("secureConnect", connected);
+    else if (socket.connecting) socket.once("connect", connected);
+    else connected();
+  });
+  call.on(
+    "proxyConnect",
+    ({ statusCode }) => statusCode !== 200 && fail(`the proxy refused it with HTTP ${statusCode}`),
+  );
 }

@@ -1,4 +1,3 @@
-import { clipMiddle } from "../base/text.js";
 import type { Request } from "../plan/types.js";
 
 export type Outcome = "answered" | "truncated" | "refused" | "timeout" | "cached" | "error" | "cancelled";
@@ -54,9 +53,4 @@ export type Backend = (request: Request, signal: AbortSignal) => Promise<Exchang
 
 export function failure(error: string, advice?: Advice, rest?: Partial<Reply>): Exchange {
   return { reply: { text: "", ...rest, outcome: "error", error }, advice };
-}
-
-/** The reply with a long error cut down. Scrub it first: the part of a key that a cut leaves is no longer recognised. */
-export function shortened(reply: Reply): Reply {
-  return reply.error === undefined ? reply : { ...reply, error: clipMiddle(reply.error, 600) };
 }

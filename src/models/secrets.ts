@@ -1,5 +1,7 @@
 import { distinct, isRecord } from "../base/collections.js";
+import { clipMiddle } from "../base/text.js";
 import type { Connection } from "../plan/types.js";
+import type { Reply } from "./reply.js";
 
 const LONG = 16;
 
@@ -41,6 +43,15 @@ export function scrubber(connection?: Connection): <T>(value: T) => T {
     return copy;
   }
   return <T>(value: T) => (inErrors.length > 0 ? (scrub(value, anywhere) as T) : value);
+}
+
+/** A function that makes a reply fit for the log. It cuts a long error only after scrubbing, when no key can be cut in two. */
+export function replyScrubber(connection: Connection | undefined): (reply: Reply) => Reply {
+  const scrub = scrubber(connection);
+  return (given) => {
+    const reply = scrub(given);
+    return reply.error === undefined ? reply : { ...reply, error: clipMiddle(reply.error, 600) };
+  };
 }
 
 /** The text without what has the shape of a key, even of one that the environment does not hold. */

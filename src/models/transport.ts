@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { parseJson } from "../answers/json.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import type { Server } from "../plan/types.js";
-import { connectionTo } from "./connection.js";
+import { connectionTo, type Outgoing } from "./connection.js";
 
 /** Fails the body once it grows past the limit. */
 function capped(body: IncomingMessage): IncomingMessage {
@@ -26,7 +26,7 @@ function textOf(body: IncomingMessage): Promise<string> {
 
 /** For calls that send JSON, and get JSON or a stream of events. */
 export async function jsonFetch({ url: address }: Server, streamed = false): Promise<typeof fetch> {
-  const send = await connectionTo(address);
+  const send = await connectionTo(new URL(address).origin);
   return async (url, { method, headers: given, body, signal } = {}) => {
     const sent = Object.fromEntries(given as Headers);
     // llama.cpp hangs up after a stream without saying so, and the next call on that connection would fail.
@@ -50,20 +50,30 @@ export async function jsonFetch({ url: address }: Server, streamed = false): Pro
 }
 
 /** For the Batch API, whose uploads are multipart and whose results have no limit of size. */
-export async function fileFetch({ url: address }: Server): Promise<typeof fetch> {
-  const send = await connectionTo(address);
-  const fetchFile: typeof fetch = async (url, init) => {
+export const fileFetch: typeof fetch = Object.assign(
+  async (url: string | URL | Request, init?: RequestInit) => {
     const request = new Request(url, init);
     const body = request.body ? Buffer.from(await request.arrayBuffer()) : undefined;
-    const response = await send(request.url, {
+    const outgoing = {
       method: request.method,
       headers: Object.fromEntries(request.headers),
       body,
       signal: init?.signal,
-    });
+    };
+    const response = await followed(new URL(request.url), outgoing);
     const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
     return new Response(await buffer(response), { status: response.statusCode, headers });
-  };
+  },
   // The SDK tries `fetch.Response` on a form to see whether uploads will work.
-  return Object.assign(fetchFile, { Response });
+  { Response },
+);
+
+/** A download may lead on to a file store, which gets none of our headers. */
+async function followed(url: URL, outgoing: Outgoing, hops = 3): Promise<IncomingMessage> {
+  const response = await (await connectionTo(url.origin))(url.origin + url.pathname + url.search, outgoing);
+  const { location } = response.headers;
+  if (outgoing.method !== "GET" || !location || response.statusCode! < 300 || hops === 0) return response;
+  response.resume();
+  const next = new URL(location, url);
+  return followed(next, next.origin === url.origin ? outgoing : { ...outgoing, headers: {} }, hops - 1);
 }

@@ -27,10 +27,10 @@ export function loadSchema(option: z.output<typeof schemaOption>, dir: string): 
   const ajv = new Ajv({
     strict: false,
     strictSchema: true,
-    validateFormats: false,
     ownProperties: true,
     logger: false,
   });
+  (requireModule("ajv-formats") as typeof import("ajv-formats")).default(ajv);
   try {
     const fits = ajv.compile(schema);
     return {

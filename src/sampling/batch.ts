@@ -2,13 +2,13 @@ import { groupBy } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { BATCH_LIMITS, BATCH_URL, type BatchService, batchService } from "../models/batch.js";
-import { failure, type Reply, shortened } from "../models/reply.js";
-import { scrubber } from "../models/secrets.js";
+import { failure, type Reply } from "../models/reply.js";
+import { replyScrubber, scrubber } from "../models/secrets.js";
 import { chatBody } from "../models/server.js";
 import type { PlannedCell, Server } from "../plan/types.js";
 import { recordAttempt } from "./caller.js";
 import type { LineTypes, SampleKey } from "./format.js";
-import { LogError } from "./log.js";
+import { type CallLog, LogError } from "./log.js";
 import { type Job, keyOf, type Quota, rounds, survey } from "./reuse.js";
 import type { Session } from "./session.js";
 import { pause } from "./throttle.js";
@@ -24,17 +24,20 @@ const nameOf = ({ request, take, rep, concurrency, ordinal }: SampleKey) =>
   JSON.stringify([request, take, rep, concurrency, ordinal]);
 const serverOf = ({ cell }: Job) => cell.model.connection as Server;
 
+export const openUploads = ({ contents }: CallLog): Upload[] =>
+  contents
+    .all("batch")
+    .filter(({ file, samples }) => samples && !contents.find("batch", `${file}/collected`)) as Upload[];
+
 /** Collects batches that an earlier run left with the provider, so that none of their samples is paid for twice. */
 export async function collectBatches(session: Session, cells: readonly PlannedCell[], quota: Quota): Promise<void> {
   const { log } = session;
-  const uploads = log.contents
-    .all("batch")
-    .filter(({ file, samples }) => samples && !log.contents.find("batch", `${file}/collected`));
+  const uploads = openUploads(log);
   if (uploads.length === 0) return;
   const missing = cells.flatMap((cell) => survey(log, cell, quota, session.timeout).missing);
   const jobs = new Map(missing.map((job) => [nameOf(keyOf(job)), job]));
 
-  for (const upload of uploads as Upload[]) {
+  for (const upload of uploads) {
     const ours = upload.samples.map((key) => jobs.get(nameOf(key)));
     const job = ours.find(Boolean);
     if (!job) continue;
@@ -51,11 +54,15 @@ export async function collectBatches(session: Session, cells: readonly PlannedCe
 /** Draws through the Batch API, a round of every cell at a time. */
 export async function drawInBatches(session: Session, cells: readonly PlannedCell[], quota: Quota): Promise<void> {
   const lanes = cells.map((cell) => rounds(session.log, cell, quota, session.timeout));
+  // What the budget could not hold at its token cap gets its turn once the batch before it has cost less.
+  let jobs: Job[] = [];
   while (!session.stop) {
-    const jobs = lanes.flatMap((lane) => {
-      const step = lane.next();
-      return step.done ? [] : step.value;
-    });
+    if (jobs.length === 0) {
+      jobs = lanes.flatMap((lane) => {
+        const step = lane.next();
+        return step.done ? [] : step.value;
+      });
+    }
     if (jobs.length === 0) return;
 
     const claims = new Map<Job, (reply: Reply) => void>();
@@ -69,7 +76,8 @@ export async function drawInBatches(session: Session, cells: readonly PlannedCel
     await Promise.all(
       files.map((file) => withService(session, file.jobs[0]!, (service) => submit(session, service, file, claims))),
     );
-    if (claims.size < jobs.length) session.halt("budget", session.budget.summary);
+    if (claims.size === 0) session.halt("budget", session.budget.summary);
+    jobs = jobs.slice(claims.size);
   }
 }
 
@@ -148,10 +156,10 @@ async function collect(
   const replies = await service.replies(batch);
   const why = batch.errors?.data?.[0]?.message ?? "it holds no line for this sample";
   const lost = failure(`the batch ended as ${batch.status}: ${why}`).reply;
-  const scrub = scrubber(serverOf(jobs.find(Boolean)!));
+  const scrub = replyScrubber(serverOf(jobs.find(Boolean)!));
 
   upload.samples.forEach((key, place) => {
-    const reply = shortened(scrub(replies.get(String(place)) ?? lost));
+    const reply = scrub(replies.get(String(place))?.reply ?? lost);
     // The id follows from the batch, so collecting it twice adds nothing.
     const attempt = { id: hash([id, place]), at: upload.at, batch: id, ...reply };
     if (session.log.contents.attempts(key).some((known) => known.id === attempt.id)) return;
@@ -162,6 +170,10 @@ async function collect(
     session.onSample?.(job, attempt);
   });
   if (batch.status === "failed") throw new FailedBatch(lost.error);
+  // As with single calls, what the server refuses for good would fail in every later round too.
+  for (const { reply, advice } of replies.values())
+    if (advice?.action === "stop")
+      throw new FailedBatch(`${reply.error?.replace(/\.$/, "")}. ${advice.fix.replace(/\.$/, "")}`);
 }
 
 async function withService(session: Session, job: Job, work: (service: BatchService) => Promise<void>): Promise<void> {

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { InputError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
 import { count, estimateTokens, whole } from "../base/text.js";
@@ -5,8 +6,19 @@ import { costOf, type Usage } from "../models/prices.js";
 import type { Reply } from "../models/reply.js";
 import type { Model, Request } from "../plan/types.js";
 
-export const inputTokens = ({ messages }: Pick<Request, "messages">): number =>
-  messages.reduce((sum, { content }) => sum + estimateTokens(content) + 4, 3);
+export function inputTokens({
+  messages,
+  params: { tools, response_format },
+}: Pick<Request, "messages" | "params">): number {
+  const described = [tools, response_format].filter(Boolean).map((part) => JSON.stringify(part));
+  return sum([...messages.map(({ content }) => content), ...described], (text) => estimateTokens(text) + 4) + 3;
+}
+
+/** What a reply with no usage probably took. One that never came whole may have run on to its `most`. */
+function outputTokens({ outcome, text, reasoning = "", tool_calls }: Reply, most: number): number {
+  const seen = estimateTokens(text + reasoning + (tool_calls ? JSON.stringify(tool_calls) : ""));
+  return outcome === "answered" || outcome === "refused" ? seen : Math.max(seen, most);
+}
 
 export function tokenCap({ params }: Pick<Request, "params">): number | undefined {
   const cap = params.max_completion_tokens ?? params.max_tokens;
@@ -51,8 +63,8 @@ export class Budget {
 
   /** Claims one call. Returns the function that settles it, or undefined if the budget cannot bear it. */
   claim(model: Model, request: Pick<Request, "messages" | "params">): ((reply: Reply) => void) | undefined {
-    const { calls = Infinity, usd } = this.limits ?? {};
-    if (this.calls >= calls) return undefined;
+    const usd = this.limits?.usd;
+    if (this.callsLeft <= 0) return undefined;
     if (usd === undefined) {
       this.calls++;
       return () => {};
@@ -72,7 +84,7 @@ export class Budget {
       if (reply.http_status) return;
       const used = {
         input_tokens: reply.input_tokens ?? inputTokens(request),
-        output_tokens: reply.output_tokens ?? estimateTokens(reply.text),
+        output_tokens: reply.output_tokens ?? outputTokens(reply, likely.output_tokens),
       };
       this.spent += costOf(model, { ...used, cached_tokens: reply.cached_tokens }, this.batch)!;
       const before = this.largest.get(model) ?? used;
@@ -83,9 +95,13 @@ export class Budget {
     };
   }
 
+  get callsLeft(): number {
+    return (this.limits?.calls ?? Infinity) - this.calls;
+  }
+
   /** Whether calls in flight hold money that may yet come free. */
   get hasHolds(): boolean {
-    return this.held > 1e-12 && this.calls < (this.limits?.calls ?? Infinity);
+    return this.held > 1e-12 && this.callsLeft > 0;
   }
 
   get summary(): string {

@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { randomId } from "../base/hash.js";
 import { count } from "../base/text.js";
 import { connect } from "../models/backend.js";
-import { type Backend, type Exchange, type Reply, shortened } from "../models/reply.js";
-import { scrubber } from "../models/secrets.js";
+import type { Backend, Exchange, Reply } from "../models/reply.js";
+import { replyScrubber, scrubber } from "../models/secrets.js";
 import type { Model } from "../plan/types.js";
 import type { Attempt, SampleKey } from "./format.js";
 import { withRetries } from "./retry.js";
@@ -25,6 +25,7 @@ interface Width {
 /** Draws samples from one model: retries within the rules, logs every attempt, and halts the session when it must. */
 export class Caller {
   private readonly scrub: <T>(value: T) => T;
+  private readonly scrubReply: (reply: Reply) => Reply;
   private readonly throttle: Throttle;
   private lastTurn = performance.now();
   private readonly pending = new Set<Promise<unknown>>();
@@ -37,6 +38,7 @@ export class Caller {
     private readonly streak: FailureStreak,
   ) {
     this.scrub = scrubber(model.connection);
+    this.scrubReply = replyScrubber(model.connection);
     this.throttle = new Throttle(width.most, width.least);
   }
 
@@ -85,7 +87,7 @@ export class Caller {
       id: randomId(),
       at,
       latency_ms: Math.round(performance.now() - start),
-      ...shortened(this.scrub(reply)),
+      ...this.scrubReply(reply),
     };
     if (reply.outcome === "timeout") attempt.timeout_s = session.timeout;
     recordAttempt(session, keyOf(job), attempt);

@@ -6,6 +6,7 @@ import { tCritical, Z } from "./distributions.js";
 import { average, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
 import { meanOverItems } from "./items.js";
 import { permutationTest } from "./permutation.js";
+import { seededRandom, shuffled } from "./random.js";
 import { wilson } from "./shares.js";
 import { signFlipTest } from "./sign-flip.js";
 import { FEWEST_FOR_SD_INTERVAL, logVarianceError, meanOf, sampleVariance } from "./spread.js";
@@ -156,9 +157,11 @@ export function compareAgreement<T>(pairs: readonly Pair<T>[], family = 1): Comp
   });
 }
 
-/** The overlap of the first set with the second, the third with the fourth and so on. Unlike all pairs, these are independent. */
-const separateOverlaps = <T>(sets: readonly T[][]) =>
-  sets.flatMap((set, i) => (i % 2 === 1 ? (meanJaccard([sets[i - 1]!, set]) ?? []) : []));
+/** The overlaps of the sets paired off at random. Unlike those of all pairs, these are independent. */
+function separateOverlaps<T>(given: readonly T[][]): number[] {
+  const sets = shuffled(given, seededRandom("overlap"));
+  return sets.flatMap((set, i) => (i % 2 === 1 ? (meanJaccard([sets[i - 1]!, set]) ?? []) : []));
+}
 
 /** The effect is the mean Jaccard overlap of two answers' sets under the other condition, minus that under the baseline. */
 export function compareOverlap<T>(pairs: readonly Pair<T[]>[], family = 1): Comparison {

@@ -6,6 +6,7 @@ import type { ProgressDisplay } from "../experiments/progress.js";
 import { backingOf } from "../experiments/result.js";
 import type { Result } from "../experiments/result-types.js";
 import { prepare } from "../experiments/run.js";
+import { unnamedKey } from "../experiments/shared/plan.js";
 import { ASKING_ONLY } from "../experiments/shared/sources.js";
 import { validate } from "../plan/validate.js";
 import { readYaml } from "../plan/yaml.js";
@@ -63,6 +64,16 @@ export async function runStudy(
     ...defaults
   } = located(() => validate(studySchema, data));
 
+  // From the study as written, so that `report` finds what was run with `--model`.
+  const keys: string[] = [];
+  function identify(kind: string, options: Options, i: number) {
+    const key = unnamedKey(kind, options);
+    const twins = countIf(keys, (other) => other === key);
+    keys.push(key);
+    const name = countIf(experiments, (other) => other.kind === kind) > 1 ? `${kind}-${i + 1}` : kind;
+    return { name, key: twins > 0 ? `${key}#${twins + 1}` : key };
+  }
+
   const used = new Set<string>();
   const runs = experiments.map(({ kind: kindName, ...own }, i) => {
     const kind = kindNamed(kindName)!;
@@ -79,7 +90,7 @@ export async function runStudy(
       if (overrides[key] !== undefined && takes(key)) options[key] = overrides[key];
     const context = {
       dir: dirname(resolve(file)),
-      name: countIf(experiments, (other) => other.kind === kindName) > 1 ? `${kindName}-${i + 1}` : undefined,
+      unnamed: options.name === undefined ? identify(kindName, options, i) : undefined,
       conditionOrder: options.conditions
         ? (keysAt(["experiments", i, "conditions"]) ?? keysAt(["conditions"]))
         : undefined,

@@ -99,6 +99,9 @@ function arithmeticProblems({ tables, slo }: Sweep): string[] {
   );
 }
 
+const TIMES = LEVEL_COLUMNS.filter((column) => /_(ms|s)$/.test(column));
+const OUTCOMES = LEVEL_COLUMNS.filter((column) => column !== "concurrency" && !TIMES.includes(column));
+
 /** One section for each task and version, with a row and a line for each model and machine. */
 export function sweepComparison(files: readonly string[]): Material[] {
   const sweeps = files.flatMap((file) => {
@@ -118,9 +121,9 @@ export function sweepComparison(files: readonly string[]): Material[] {
       }));
       const rows = runs.flatMap(({ label, levels }) => levels.map((level) => ({ ...level, condition: label })));
       const sameTargets = new Set(runs.map(({ slo }) => JSON.stringify(slo))).size === 1;
-      const written = (row: Row) =>
+      const written = (row: Row, columns: string[]) =>
         Object.fromEntries(
-          LEVEL_COLUMNS.map((column) => {
+          ["concurrency", ...columns].map((column) => {
             const [text, interval] = cellText({ name: "levels", columns: [] }, row, column);
             return [
               column.replaceAll("_", " "),
@@ -145,7 +148,10 @@ export function sweepComparison(files: readonly string[]): Material[] {
           { type: "markdown", text: `**${title}.** ${caption}` },
           { type: "chart", spec },
         ]),
-        ...(rows.length > 0 ? [table(rows.map((row) => ({ sweep: row.condition, ...written(row) })))] : []),
+        // Two tables, since one is wider than the page.
+        ...(rows.length > 0 ? [OUTCOMES, TIMES] : []).map((columns) =>
+          table(rows.map((row) => ({ sweep: row.condition, ...written(row, columns) }))),
+        ),
       ];
     },
   );

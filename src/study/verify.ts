@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { labelKey } from "../answers/label.js";
 import { InputError, messageOf } from "../base/errors.js";
 import { readText } from "../base/files.js";
@@ -156,10 +157,12 @@ function notes(materials: Material[], { made }: Seal, verdict: Verification["ver
   const unchecked =
     made.version === now.version ? "charts were" : "tables were recomputed, while sentences and charts were";
   return [
-    `Recomputed ${count(experiments.length, "experiment")} from ${count(
-      experiments.reduce((sum, { samples }) => sum + samples.length, 0),
-      "sample",
-    )}.`,
+    experiments.length > 0
+      ? `Recomputed ${count(experiments.length, "experiment")} from ${count(
+          sum(experiments, ({ samples }) => samples.length),
+          "sample",
+        )}.`
+      : "The page holds no samples, so this shows only that it agrees with its own data.",
     !sameMakers &&
       `The page was made with llm-retest ${made.version} (${made.charts}), and this is ${now.version} (${now.charts}): ${unchecked} checked against the page's own seal only. For a full check, use the versions that made it.`,
     verdict === "method changed" &&

@@ -195,3 +195,12 @@ test("studies in one folder do not share the takes of experiments that have no n
   await cli(["run", "a.yaml", "--fresh"]);
   expect((await cli(["run", "b.yaml"])).stdout).toMatch(/score-1 \(score\): 0 new.*score-2 \(score\): 0 new/s);
 });
+
+test("a gate beside a twin with no name keeps to its own takes, and both replay without --model", async () => {
+  const plain = { kind: "score", prompt: "Rate", scale: [0, 2000], runs: 4 };
+  write("twins.yaml", { experiments: [plain, { ...plain, runs: 2, expect: { n: { min: 1 } } }] });
+  const run = () => cli(["run", "twins.yaml", "--model", "m", "--base-url", server.url]);
+  await run();
+  expect((await run()).stdout).toMatch(/score-1 \(score\): 0 new.*score-2 \(score\): 2 new/s);
+  expect((await cli(["report", "twins.yaml"])).status).toBe(0);
+});

@@ -114,3 +114,13 @@ test("a gate whose budget ends among the judge's calls goes on from there, withi
   expect((await issueCoverage(options)).complete).toBe(false);
   expect(await issueCoverage(options)).toMatchObject({ complete: true, failures: [], calls: { new: 4, reused: 8 } });
 });
+
+test("a judge's pin holds for votes that are reused, too", async () => {
+  const { model } = await serve(() => "1");
+  const options = {
+    answers: answers.slice(0, 1),
+    issues: issues.slice(0, 1),
+    match: { model: { ...model, pin: "j" }, votes: 1 },
+  };
+  for (const _ of ["drawn", "reused"]) await expect(issueCoverage(options)).rejects.toThrow(/than the pinned one/);
+});

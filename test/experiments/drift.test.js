@@ -1,5 +1,5 @@
 import { assertExpectations, ExpectationError, labelVotes, scoreRuns } from "llm-retest";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { folder, recorded, times } from "../support/folder.js";
 import { completion, serve } from "../support/server.js";
 
@@ -105,4 +105,21 @@ test("a pin that the logged samples fail costs no further call", async () => {
   const paid = server.calls.length;
   await expect(pinned()).rejects.toThrow(ExpectationError);
   expect(server.calls).toHaveLength(paid);
+});
+
+test("a gate that was cut short yesterday starts again", async () => {
+  const server = await serve(() => "yes");
+  const gate = (options) => vote(server, { expect: { modal_share: { min: 0.8 } }, ...options });
+  await gate({ budget: { calls: 11 } });
+  onTestFinished(() => void vi.useRealTimers());
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 86_400_000 });
+  expect((await gate()).calls).toMatchObject({ new: 12, reused: 0 });
+});
+
+test("a level of concurrency that the calls cannot reach gets a warning", async () => {
+  const server = await serve(() => "yes");
+  const warnings = async (runs) =>
+    (await vote(server, { runs, conditions: { wide: { concurrency: 8 } } })).warnings.join();
+  expect(await warnings(4)).toContain("4 samples cannot keep 8 calls in flight");
+  expect(await warnings(10)).toContain("lacks only 6 samples");
 });

@@ -64,8 +64,9 @@ test("failures are not retried, count as wrong, and are counted apart", async ()
 });
 
 test("an interrupted level is run again whole, in new wording, and a finished one is kept", async () => {
-  const server = await serve(right);
-  const cut = await sweep(server, { budget: { calls: 7 } });
+  const controller = new AbortController();
+  const server = await serve((call) => (call.index === 6 ? controller.abort() : right(call)));
+  const { result: cut } = await sweep(server, { signal: controller.signal }).catch((error) => error);
   expect(cut.tables.levels.map(({ concurrency }) => concurrency)).toEqual([1]);
   const resumed = await sweep(server);
   expect(resumed.calls).toMatchObject({ new: 4, reused: 4 });
@@ -173,4 +174,14 @@ test("result files are checked, and several make one page", async () => {
     status: 1,
     stdout: expect.stringContaining("context: is missing"),
   });
+});
+
+test("a level that the budget cannot finish is not begun", async () => {
+  const server = await serve(right);
+  const { tables, warnings } = await sweep(server, { budget: { calls: 7 } });
+  expect([tables.levels.length, server.calls.length, warnings[0]]).toEqual([
+    1,
+    5,
+    expect.stringContaining("has 2 left"),
+  ]);
 });

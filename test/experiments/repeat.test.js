@@ -132,3 +132,48 @@ test("an embeddings call is retried like any other, and its model's path stays p
   const page = read(await report({ sections: [result] }));
   expect([page.includes("e5.gguf"), page.includes("/models/")]).toEqual([true, false]);
 });
+
+describe("no difference is hidden", () => {
+  test.each([
+    ["null", (text) => text.match(/good/)],
+    ["a message", (text) => text === "good" || "wrong answer"],
+  ])("by a check that returns %s for a bad output", async (_, check) => {
+    const { tables, failures } = await probe(["good", "bad"], { check, expect: { pass_share: { min: 1 } } });
+    expect([tables.cells[0].pass_share, failures.length]).toEqual([0.5, 1]);
+  });
+
+  test.each([
+    ["sets", ["a", "b"], { check: (text) => new Set([text]) }, "the behaviour changed"],
+    ["formatting", ["a b", "a  b"], { check: (text) => text === "a b" }, "that matters: the behaviour changed"],
+    [
+      "long numbers",
+      ['{"id":12345678901234567890}', '{"id":12345678901234567891}'],
+      { fields: ["id"] },
+      "the decision changed",
+    ],
+    ["outputs without the field", ['{"ok":1}', '{"ok":1}', "No."], { fields: ["ok"] }, "but 1 output had none"],
+  ])("by %s", async (_, texts, options, finding) => {
+    expect(said(await probe(texts, options))).toContain(finding);
+  });
+
+  test("by an argument that is called name", async () => {
+    const calling = (name) =>
+      completion(null, { message: { tool_calls: [{ function: { name, arguments: '{"name":"x"}' } }] } });
+    expect(said(await live([calling("create"), calling("delete")], { fields: ["name"] }))).toContain(
+      "the decision changed",
+    );
+  });
+
+  test("by a misspelt field", async () => {
+    const { warnings } = await probe(['{"a":1,"l":[{"price":1}]}', '{"a":1,"l":[{"price":2}]}'], {
+      fields: ["a", "l.*.prize"],
+    });
+    expect(warnings).toEqual([expect.stringContaining("No output had the field “l.*.prize”")]);
+  });
+
+  test("by a single run, or by a string's format", async () => {
+    const schema = { type: "string", format: "date" };
+    const { tables, failures } = await probe(['"nope"'], { schema, expect: { distinct: { max: 1 } } });
+    expect([tables.cells[0].valid_share, failures.length]).toEqual([0, 1]);
+  });
+});

@@ -1,6 +1,6 @@
 import { decide, labelVotes } from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
-import { folder, logLines, recorded, times } from "../support/folder.js";
+import { folder, logLines, recorded, times, write } from "../support/folder.js";
 import { inTurn, serve } from "../support/server.js";
 
 beforeEach(() => void folder());
@@ -94,4 +94,17 @@ test("votes that stopped early are not tested for what moved them", async () => 
   const { tables } = await labelVotes({ ...options, conditions: { one: { concurrency: 1 }, two: { concurrency: 2 } } });
   expect(tables.movement).toMatchObject([{ disagreement_rate: null, p: null }]);
   await expect(labelVotes({ ...options, perturb: ["whitespace"] })).rejects.toThrow(/stop: inflates agreement/);
+});
+
+test("a gate takes a yes or no as 1 or 0, and refuses a label", async () => {
+  const answers = times(2, { text: "major", gold: "minor" });
+  expect((await labelVotes({ answers, expect: { correct: { min: 1 } } })).failures).toHaveLength(1);
+  await expect(labelVotes({ answers, expect: { majority: { min: 1 } } })).rejects.toThrow(/no numeric column/);
+});
+
+test("decide never takes its prompt for a file", async () => {
+  write("notes.txt", "private");
+  const server = await serve(() => "major");
+  await decide({ model: server.model, prompt: "notes.txt", labels });
+  expect(server.calls[0].prompt).toBe("notes.txt");
 });

@@ -51,17 +51,17 @@ test("an expired batch with shuffled, doubled, failed and missing lines counts e
   expect(service.requests.map(({ length }) => length)).toEqual([6, 2]);
 });
 
-test("a restart collects the batch under way, even without batch: true", async () => {
+test.each([{ batch: false }, { fresh: true }])("a restart with %j collects the batch under way", async (options) => {
   const service = await serveBatches(echo);
   service.ready = false;
   const controller = new AbortController();
-  const waiting = vote(service, { signal: controller.signal }).catch((error) => error.message);
+  const waiting = vote(service, { fresh: options.fresh, signal: controller.signal }).catch((error) => error.message);
   await vi.waitFor(() => expect(logLines("batch").at(-1).batch).toBe("batch-0"), 20_000);
   controller.abort();
   expect(await waiting).toBe("Interrupted.");
 
   service.ready = true;
-  expect((await vote(service, { batch: false })).calls.new).toBe(6);
+  expect((await vote(service, options)).calls.new).toBe(6);
   expect(service.batches).toHaveLength(1);
 });
 
@@ -104,4 +104,18 @@ test("a budget in dollars needs a token cap, since a batch cannot be stopped hal
   await expect(vote({ model: { ...model, price: { input: 1, output: 1 } } }, { budget: { usd: 1 } })).rejects.toThrow(
     /without a token cap/,
   );
+});
+
+test("money that a batch did not use pays for the next", async () => {
+  const { model } = await serveBatches(echo);
+  const options = { params: { max_tokens: 100 }, budget: { usd: 0.12 } };
+  expect((await vote({ model: { ...model, price: { input: 0, output: 1000 } } }, options)).complete).toBe(true);
+});
+
+test("a refused parameter ends the rounds", async () => {
+  const service = await serveBatches();
+  const response = { status_code: 400, body: { error: { message: "Unsupported parameter" } } };
+  service.outcome = (lines) => ["completed", [], lines.map(({ custom_id }) => ({ custom_id, response }))];
+  await expect(vote(service, { runs: 40, stop: "early" })).rejects.toThrow(/Unsupported parameter/);
+  expect(service.batches).toHaveLength(1);
 });

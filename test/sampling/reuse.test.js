@@ -180,5 +180,8 @@ test("experiments with one prompt and no name keep their own takes", async () =>
   await unnamed(["a"]);
   await unnamed(["b"]);
   await unnamed(["a"], { fresh: true });
-  expect([(await unnamed(["b"])).calls.new, (await unnamed(["a"])).calls.new]).toEqual([0, 0]);
+  const log = read("calls.jsonl");
+  await unnamed(["b"]);
+  await unnamed(["a"]);
+  expect(read("calls.jsonl")).toBe(log);
 });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { labelVotes } from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
 import { costOf } from "../../src/models/prices.js";
-import { folder, times } from "../support/folder.js";
+import { folder, logLines, times } from "../support/folder.js";
 import { completion, inTurn, serve } from "../support/server.js";
 
 beforeEach(() => void folder());
@@ -28,6 +28,13 @@ describe("a budget", () => {
     const server = await serve(() => completion("yes", { usage: { prompt_tokens: 50, completion_tokens: 50 } }));
     await vote(priced(server), { budget: { usd: 1.05 } });
     expect(server.calls).toHaveLength(10);
+  });
+
+  test("in dollars takes a call that timed out to have run to its cap", async () => {
+    const server = await serve(() => {});
+    const model = { ...server.model, price: { input: 0, output: 1000 } };
+    await vote({ model }, { params: { max_tokens: 100 }, timeout: 0.3, budget: { usd: 0.35 } });
+    expect(logLines("attempt")).toHaveLength(3);
   });
 
   test("in dollars needs a price", async () => {

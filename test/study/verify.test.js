@@ -117,3 +117,19 @@ test("a version 1 log and report still open, whole", async () => {
   expect(fromPage.tables.samples.map(({ text }) => text)).toEqual(fromLog.tables.samples.map(({ text }) => text));
   expect((await verify(`${fixtures}/report.html`)).verdict).not.toBe("edited");
 });
+
+test("omitText hides the votes of an open answer set", async () => {
+  const votes = await labelVotes({ answers: ["Secret", "secret.", "Other"].map((text) => ({ text, gold: "SECRET" })) });
+  const markup = read(await report({ sections: [votes], omitText: true }));
+  expect(markup + JSON.stringify(readPayloads(markup))).not.toMatch(/secret/i);
+  expect(markup).toContain("2 “#1” and 1 “#2”");
+  expect((await verify("report.html")).verdict).toBe("verified");
+});
+
+test("votes that stopped early load back as such", async () => {
+  await report({ sections: [await labelVotes({ model: { call: () => "yes" }, prompt: "Well?", stop: "early" })] });
+  expect((await labelVotes({ answers: "report.html" })).tables.cells[0]).toMatchObject({
+    majority: "yes",
+    agreement: null,
+  });
+});

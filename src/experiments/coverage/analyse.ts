@@ -52,7 +52,9 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
 
   const findings = [
     ...spoken(evidence, conditions).flatMap((row) =>
-      coverageSentences(row, issuesUnder.get(row.condition)!).map((said) => under(evidence, row.condition, said)),
+      coverageSentences(row, groups.get(row.condition)!, issuesUnder.get(row.condition)!).map((said) =>
+        under(evidence, row.condition, said),
+      ),
     ),
     ...spoken(evidence, compared.contrasts).flatMap(contrastSentences),
   ];

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { groupBy } from "../../base/collections.js";
 import { count, list, quote, whole } from "../../base/text.js";
 import { figure, percent, points, signed, withInterval } from "../../report/figures.js";
@@ -5,9 +6,11 @@ import { tally } from "../../stats/index.js";
 import { estimateIn, leastStable } from "../shared/cells.js";
 import type { Contrast } from "../shared/contrasts.js";
 import { effectText, isClear, littleProof, sampleSize, scopeNote, tooFew } from "../shared/sentences.js";
-import { CORE, type ConditionRow, type IssueRow } from "./tables.js";
+import { CORE, type ConditionRow, type IssueRow, type Sighting } from "./tables.js";
 
-export function coverageSentences(row: ConditionRow, issues: IssueRow[]): string[] {
+export function coverageSentences(judged: ConditionRow, cells: Sighting[], issues: IssueRow[]): string[] {
+  // Rates use every answer that could be read, even one with an undecided match.
+  const row = { ...judged, n_ok: sum(cells, ({ answers }) => answers.length) };
   if (row.chars_sd === null) return [tooFew(row, "coverage")];
   const length = `answers run to ${count(Math.round(row.chars_mean!), "character")} on average, with an SD of ${figure(row.chars_sd)} for one item`;
   const kinds = groupBy(issues, ({ frequency }) => frequency);
@@ -19,12 +22,13 @@ export function coverageSentences(row: ConditionRow, issues: IssueRow[]): string
 
   const name = ({ item, issue }: IssueRow) => `${quote(issue, 40)}${row.items > 1 ? ` in ${item}` : ""}`;
   const named = (some: IssueRow[]) => (some.length > 0 && issues.length <= 12 ? ` (${list(some.map(name), 4)})` : "");
+  const undecided = kinds.get(null)?.length ?? 0;
   const overlap = estimateIn(row, "overlap");
   const rarest = leastStable(occasional, ({ answers_to_see }) => answers_to_see)[0];
   const typical = [...tally(issues.map(({ n }) => n)).keys()][0]!;
   return [
-    `of ${count(issues.length, "issue")}, ${whole(core.length)} came up in at least ${percent(CORE)} of ${row.n_ok < row.n ? "readable " : ""}answers${named(core)}, ` +
-      `${whole(occasional.length)} only sometimes, and ${whole(never.length)} never${named(never)}; ${sampleSize(row, "answer")}.` +
+    `of ${count(issues.length, "issue")}${row.items > 1 ? ", counted item by item" : ""}, ${whole(core.length)} came up in at least ${percent(CORE)} of ${row.n_ok < row.n ? "readable " : ""}answers${named(core)}, ` +
+      `${whole(occasional.length)} only sometimes, and ${whole(never.length)} never${named(never)}${undecided > 0 ? `, with ${whole(undecided)} undecided` : ""}; ${sampleSize(row, "answer")}.` +
       (issues.every(({ hits, n }) => hits === 0 || hits === n) ? ` ${littleProof(typical)}` : ""),
     ...(rarest
       ? [

@@ -1,5 +1,6 @@
 import { max } from "d3-array";
 import { hash, randomId } from "../../base/hash.js";
+import { count, whole } from "../../base/text.js";
 import { planCells } from "../../plan/cells.js";
 import type { PlannedCondition } from "../../plan/conditions.js";
 import type { PlannedCell } from "../../plan/types.js";
@@ -89,6 +90,13 @@ export async function drive(session: Session, levels: Level[], name: string, con
     undefined,
     async () => {
       for (const level of open) {
+        // A level that is cut short is worth nothing, and neither is a warm-up with no level after it.
+        const needed = level.cells.length + (level.level === 0 ? open[1]!.cells.length : 0);
+        if (needed > session.budget.callsLeft)
+          session.halt(
+            "budget",
+            `The next level takes ${count(needed, "call")}, and the budget has ${whole(session.budget.callsLeft)} left.`,
+          );
         if (session.stop) return;
         session.log.append("level", level.line);
         await draw(session, level.cells, ONCE);

@@ -1,4 +1,4 @@
-import { list } from "../../base/text.js";
+import { list, quote } from "../../base/text.js";
 import type { Analysis, Evidence } from "../evidence.js";
 import { agreementSentence, BY_AGREEMENT } from "../shared/agreement.js";
 import { byCondition, type Cell, filled, leastStable } from "../shared/cells.js";
@@ -47,7 +47,7 @@ export function analyse(evidence: Evidence<RepeatSettings>, all: Cell[], pairing
         });
   return {
     findings,
-    warnings: [],
+    warnings: (settings.unseen ?? []).map((field) => `No output had the field ${quote(field)}. Check its spelling.`),
     tables,
     contrasts: compared.contrasts,
     views: [

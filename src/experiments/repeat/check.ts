@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import * as z from "zod";
 import { unfence } from "../../answers/json.js";
 import { groupBy } from "../../base/collections.js";
@@ -45,11 +46,15 @@ export async function checkBehaviour(
   }
 }
 
-/** True or nothing passes, and false or a throw fails. Any other value is the behaviour itself. */
+/** All of a value, whatever its type and the order of its keys. */
+const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity, sorted: true };
+
+/** True, a regular expression's match or nothing passes, and false, null or a throw fails. Any other value is the behaviour itself. */
 async function byFunction(check: CheckFunction, answer: string, item: Item): Promise<string> {
   try {
-    const outcome = (await check(answer, { ...Object.fromEntries(item.fields), id: item.id })) ?? true;
-    return typeof outcome === "boolean" ? (outcome ? "pass" : "fail") : JSON.stringify(outcome);
+    const outcome = await check(answer, { ...Object.fromEntries(item.fields), id: item.id });
+    if (outcome === true || outcome === undefined || (Array.isArray(outcome) && "input" in outcome)) return "pass";
+    return outcome === false || outcome === null ? "fail" : inspect(outcome, WHOLE);
   } catch {
     return "fail";
   }

@@ -1,4 +1,4 @@
-import { median } from "d3-array";
+import { median, sum } from "d3-array";
 import { countIf, distinct } from "../../base/collections.js";
 import { count, list, quote, whole } from "../../base/text.js";
 import { figure, percent, withInterval } from "../../report/figures.js";
@@ -16,11 +16,7 @@ export interface Summary {
   rows: CellRow[];
 }
 
-const CONSEQUENCES = {
-  value: ["the decision changed", "the decision never changed"],
-  behaviour: ["the behaviour changed", "the behaviour never changed"],
-  meaning: ["the meaning changed", "the meaning never changed"],
-} as const;
+const CONSEQUENCES = { value: "decision", behaviour: "behaviour", meaning: "meaning" };
 
 /** What varied, whether it matters, and why. */
 export function diagnosis({ facts, row, cells, rows }: Summary, { levels }: RepeatSettings): string {
@@ -44,24 +40,36 @@ export function diagnosis({ facts, row, cells, rows }: Summary, { levels }: Repe
     parts.push(
       `Outputs first diverge after ${count(Math.round(divergence), "character")}${one ? "" : " (the median)"}.`,
     );
-  if (changed("_normalized") === 0) parts.push("The differences are formatting only.");
-  else {
-    const deeper = LEVELS.flatMap(({ column, suffix }) => {
-      if (
-        !(column in CONSEQUENCES) ||
-        !levels.includes(column) ||
-        rows.every((cell) => cell[`modal_share${suffix}`] === null)
-      )
-        return [];
-      const [yes, no] = CONSEQUENCES[column as keyof typeof CONSEQUENCES];
-      return changed(suffix) > 0 ? `${yes}${where(changed(suffix))}` : no;
-    });
+  const deeper = LEVELS.flatMap(({ column, suffix }) => {
+    if (
+      !(column in CONSEQUENCES) ||
+      !levels.includes(column) ||
+      rows.every((cell) => cell[`modal_share${suffix}`] === null)
+    )
+      return [];
+    const what = CONSEQUENCES[column as keyof typeof CONSEQUENCES];
+    if (changed(suffix) > 0) return { matters: true, text: `the ${what} changed${where(changed(suffix))}` };
+    const lacking = sum(cells, ({ variants }) => countIf(variants.flat(), (sample) => sample[column] === null));
+    return lacking > 0
+      ? {
+          matters: true,
+          text: `the ${what} was the same where there was one, but ${count(lacking, "output")} had none`,
+        }
+      : { matters: false, text: `the ${what} never changed` };
+  });
+  const said = (some: typeof deeper) => list(some.map(({ text }) => text));
+  if (changed("_normalized") === 0) {
+    const mattering = deeper.filter(({ matters }) => matters);
+    parts.push(
+      mattering.length > 0
+        ? `The outputs differ in formatting, and that matters: ${said(mattering)}.`
+        : "The differences are formatting only.",
+    );
+  } else {
     const formatting = changed("") - changed("_normalized");
     parts.push(
-      `The wording differs${where(changed("_normalized"))}${formatting > 0 ? ` (formatting only on ${whole(formatting)})` : ""}` +
-        (deeper.length > 0
-          ? `; ${list(deeper)}.`
-          : "; `fields`, `read`, `check` or `embed` would show whether that matters."),
+      `The wording differs${where(changed("_normalized"))}${formatting > 0 ? ` (formatting only on ${whole(formatting)})` : ""}; ` +
+        `${said(deeper) || "`fields`, `read`, `check` or `embed` would show whether that matters"}.`,
     );
   }
   return [

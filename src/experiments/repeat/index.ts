@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "../../answers/json.js";
 import { isPresent, memoise } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
@@ -9,10 +10,10 @@ import type { Kind } from "../kind.js";
 import { remember } from "../shared/plan.js";
 import { prepareExperiment } from "../shared/prepare.js";
 import { freeText, isFailure, withOwnReader } from "../shared/reading.js";
-import { publicModel } from "../shared/samples.js";
+import { aliases, publicModel } from "../shared/samples.js";
 import { analyse } from "./analyse.js";
 import { checkBehaviour, checkOption } from "./check.js";
-import { jsonOf, LEVELS, pickFields, type RepeatSettings, textColumns } from "./levels.js";
+import { jsonTexts, LEVELS, pickFields, type RepeatSettings, textColumns } from "./levels.js";
 import { embedOption, groupByMeaning, resolveEmbedder, TEXTS_A_CALL } from "./meaning.js";
 
 const options = sharedOptions.extend({
@@ -60,7 +61,7 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
       helpers: embedder ? [embedder] : [],
       helperCalls: embedder && (() => 1 / TEXTS_A_CALL),
       remembered: () => ({ schema: schema?.schema, fields, check: check && remember(() => {}), embed: embedding }),
-      settings: () => ({
+      settings: (): RepeatSettings => ({
         levels,
         fields,
         schema: schema?.schema,
@@ -75,22 +76,23 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
             : null,
       },
 
-      async enrich({ samples }, tools) {
+      async enrich({ samples, settings }, tools) {
         const fromText = textColumns();
-        const problemIn = memoise((json: string) => schema?.problem(JSON.parse(json)));
+        const problemIn = memoise((text: string) => {
+          const json = parseJson(text);
+          return json === undefined ? "not JSON" : schema!.problem(json);
+        });
+        const seen = new Set<string>();
         for (const sample of samples) {
           Object.assign(sample, fromText(sample), { behaviour: null, meaning: null, invalid: null });
           if (fields && sample.status === "ok") {
-            sample.value = pickFields(sample, fields);
+            sample.value = pickFields(sample, fields, seen);
             if (sample.value === null) sample.status = "unparsed";
           }
-          if (schema && !isFailure(sample.status)) {
-            const problems = jsonOf(sample).map((json) =>
-              json === undefined ? "not JSON" : problemIn(JSON.stringify(json)),
-            );
-            sample.invalid = problems.find(isPresent) ?? false;
-          }
+          if (schema && !isFailure(sample.status))
+            sample.invalid = jsonTexts(sample).map(problemIn).find(isPresent) ?? false;
         }
+        settings.unseen = fields?.filter((field) => !seen.has(field));
         if (check) await checkBehaviour(samples, check, tools, context.dir);
         if (embedder) await groupByMeaning(samples, embedder, embedding!.threshold, tools.session);
       },
@@ -103,11 +105,8 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
   reread: textColumns,
   hasPrivateGold: true,
   withoutText({ settings, samples, ...evidence }) {
-    // Numbered, not hashed: the hash of a short answer gives it away.
-    const number = memoise((_: unknown) => next++);
-    let next = 1;
-    const hidden = (value: unknown) =>
-      value === null || value === "pass" || value === "fail" ? value : `#${number(value)}`;
+    const alias = aliases();
+    const hidden = (value: unknown) => (value === null || value === "pass" || value === "fail" ? value : alias(value));
     return {
       ...evidence,
       settings: { ...settings, schema: settings.schema && {} },

@@ -1,6 +1,6 @@
 import { stringify } from "safe-stable-stringify";
 import { parseJson } from "../../answers/json.js";
-import { normalise } from "../../answers/normalise.js";
+import { normalise, withLongNumbersQuoted } from "../../answers/normalise.js";
 import { stripThinking } from "../../answers/thinking.js";
 import { memoise } from "../../base/collections.js";
 import { digest } from "../../base/hash.js";
@@ -23,6 +23,8 @@ export interface RepeatSettings {
   /** The columns of the levels that were measured. */
   levels: Level["column"][];
   fields?: string[];
+  /** Those of `fields` that no output had. */
+  unseen?: string[];
   schema?: Record<string, unknown>;
   embedding?: { model: string; threshold: number };
 }
@@ -53,28 +55,34 @@ export function textColumns(): (sample: Sample) => Pick<Sample, "exact" | "norma
   };
 }
 
-/** The JSON that a sample gave: its tool calls' arguments if it made any, or else its answer. */
-export function jsonOf(sample: Sample): unknown[] {
+/** The JSON text that a sample gave: its tool calls' arguments if it made any, or else its answer. */
+export function jsonTexts(sample: Sample): string[] {
   const calls = callsIn(sample);
-  return (calls.length > 0 ? calls.map((call) => call.arguments) : [stripThinking(sample.text ?? "")]).map(parseJson);
+  return calls.length > 0 ? calls.map((call) => call.arguments) : [stripThinking(sample.text ?? "")];
 }
 
 function at(value: unknown, [step, ...rest]: string[]): unknown {
   if (step === undefined || typeof value !== "object" || value === null) return step === undefined ? value : undefined;
-  if (step === "*") return Object.values(value).map((child) => at(child, rest));
-  return Object.hasOwn(value, step) ? at((value as Record<string, unknown>)[step], rest) : undefined;
+  if (step !== "*") return Object.hasOwn(value, step) ? at((value as Record<string, unknown>)[step], rest) : undefined;
+  const found = Object.values(value).map((child) => at(child, rest));
+  return found.length > 0 && found.every((each) => each === undefined) ? undefined : found;
 }
 
-/** The chosen fields as one comparable text, or null if the sample has none of them. */
-export function pickFields(sample: Sample, fields: readonly string[]): string | null {
-  const paths = fields.map((field) => field.split(/[.[\]]+/).filter(Boolean));
+/** The chosen fields as one comparable text, or null if the sample has none of them. `seen` gains those that it has. */
+export function pickFields(sample: Sample, fields: readonly string[], seen: Set<string>): string | null {
   const calls = callsIn(sample);
-  const picks = jsonOf(sample).map((json, i) => {
+  const picks = jsonTexts(sample).map((text, i) => {
+    const json = parseJson(withLongNumbersQuoted(text));
     const call = calls[i] && { name: calls[i].name, arguments: json };
-    const picked = paths.map((path) => [at(json, path), at(call, path)].find((value) => value !== undefined));
-    return picked.every((value) => value === undefined)
-      ? undefined
-      : Object.fromEntries(fields.map((field, j) => [field, picked[j]]));
+    const picked = fields.flatMap((field) => {
+      const path = field.split(/[.[\]]+/).filter(Boolean);
+      const value = [at(json, path), at(call, path)].find((value) => value !== undefined);
+      return value === undefined ? [] : [[field, value] as const];
+    });
+    for (const [field] of picked) seen.add(field);
+    const chosen = picked.length > 0 ? Object.fromEntries(picked) : undefined;
+    // The same arguments to another tool are another decision.
+    return call ? { [call.name]: chosen ?? {} } : chosen;
   });
   return picks.some(Boolean) ? stringify(picks.length > 1 ? picks : picks[0])! : null;
 }

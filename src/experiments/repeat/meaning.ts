@@ -4,8 +4,8 @@ import { InputError } from "../../base/errors.js";
 import { hash, randomId } from "../../base/hash.js";
 import { keyFor } from "../../models/client.js";
 import { embedTexts } from "../../models/embeddings.js";
-import { type Exchange, shortened } from "../../models/reply.js";
-import { scrubber } from "../../models/secrets.js";
+import type { Exchange } from "../../models/reply.js";
+import { replyScrubber } from "../../models/secrets.js";
 import { resolveModel } from "../../plan/model.js";
 import { type ModelOption, modelOption } from "../../plan/options.js";
 import type { Model, Server } from "../../plan/types.js";
@@ -87,7 +87,7 @@ async function embed(texts: string[], model: Model, session: Session): Promise<(
   if (missing.length > 0 && session.rules.offline)
     session.halt("offline", "The log lacks some embeddings, and offline none is fetched.");
 
-  const scrub = scrubber(model.connection);
+  const scrub = replyScrubber(model.connection);
   const { name, endpoint } = model.info;
   async function attempt(input: string[]): Promise<Exchange | undefined> {
     if (session.stop) return undefined;
@@ -100,7 +100,7 @@ async function embed(texts: string[], model: Model, session: Session): Promise<(
       return embedded;
     });
     settle(exchange.reply);
-    const reply = shortened(scrub(exchange.reply));
+    const reply = scrub(exchange.reply);
     if (vectors)
       for (const [i, vector] of vectors.entries())
         log.append("embedding", { id: idOf(input[i]!), model: name, vector });

@@ -82,10 +82,10 @@ export function variantRows({ item, condition, variants, values }: Probe) {
 }
 
 function shareOf(cell: Cell, column: string, good: unknown) {
-  const outcomes = keysAt(cell, column).filter(
-    (outcome) => column !== "behaviour" || outcome === "pass" || outcome === "fail",
-  );
-  return { k: countIf(outcomes, (outcome) => outcome === good), n: outcomes.length };
+  const outcomes = keysAt(cell, column);
+  // A check that only describes behaviour has no pass rate. Where it passes or fails some, any other value is no pass.
+  const judged = column !== "behaviour" || outcomes.some((outcome) => outcome === "pass" || outcome === "fail");
+  return { k: countIf(outcomes, (outcome) => outcome === good), n: judged ? outcomes.length : 0 };
 }
 
 export function cellRow(cell: Probe, variants: ReturnType<typeof variantRows>) {

@@ -4,14 +4,18 @@ import { count, list, quote, whole } from "../../base/text.js";
 import { suggest } from "../../plan/suggest.js";
 import { formatFor } from "../../report/figures.js";
 import type { Row } from "../../report/types.js";
+import { withoutInterval } from "../../stats/estimate.js";
 import type { Analysis, Evidence, Limits } from "../evidence.js";
 import { estimateIn } from "./cells.js";
 
 type Limit = Limits[string];
 
+/** The columns of `cells` that hold names. Any other is a number, or a yes or no that counts as 1 or 0. */
+const TEXT_COLUMNS = ["item", "condition", "majority", "band", "gold"];
+
 /** Refuses limits on columns that `cell`, a row of the kind's `cells` table, does not have. */
 export function checkLimits(expect: Limits, cell: Row): void {
-  const numeric = Object.keys(cell).filter((column) => cell[column] === null || typeof cell[column] === "number");
+  const numeric = Object.keys(cell).filter((column) => !TEXT_COLUMNS.includes(column));
   for (const [column, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
     const refuse = (problem: string) => new InputError(problem, ["expect", column]);
     if (!numeric.includes(column))
@@ -36,6 +40,8 @@ function worstCase(column: string, value: number, cell: Row): [number, number] |
   // These two shares count an unreadable answer against themselves already.
   const ok =
     column === "compliant_share" || column === "valid_share" ? n - (cell.n_failed as number) : (cell.n_ok as number);
+  // One answer cannot differ from itself.
+  if (column.startsWith("distinct") && n < 2) return null;
   if (n === ok || column === "n" || column === "n_ok") return [value, value];
   if (column.startsWith("distinct")) return [value, value + n - ok];
   if (!/(^|_)(share|agreement)(_(?!lo$|hi$)|$)/.test(column)) return null;
@@ -43,7 +49,8 @@ function worstCase(column: string, value: number, cell: Row): [number, number] |
 }
 
 function judge(cell: Row, column: string, { min = -Infinity, max = Infinity }: Limit) {
-  const estimate = estimateIn(cell, column);
+  const figure = cell[column];
+  const estimate = typeof figure === "boolean" ? withoutInterval(Number(figure)) : estimateIn(cell, column);
   const range = estimate && worstCase(column, estimate.value, cell);
   const excess = range ? Math.max(min - range[0], range[1] - max) : Infinity;
   const passed = excess <= 1e-9;

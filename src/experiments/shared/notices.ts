@@ -1,8 +1,10 @@
-import { distinct } from "../../base/collections.js";
+import { sum } from "d3-array";
+import { distinct, groupBy } from "../../base/collections.js";
 import { hash } from "../../base/hash.js";
 import { count, list, quote, quoteId } from "../../base/text.js";
 import { itemFields } from "../../plan/cells.js";
 import type { Condition, Definition, Item } from "../../plan/types.js";
+import type { Survey } from "../../sampling/reuse.js";
 import { question } from "./movement.js";
 
 /** Warnings about a plan that may be meant as it is, but is more often a slip. `replayed` is given offline. */
@@ -34,4 +36,15 @@ function otherModel(conditions: Condition[], replayed: Definition | undefined): 
   return [
     `These answers are from ${list(names(conditions))}, but the latest run in the log asked ${list(others)}. Set \`model\` to that to use it.`,
   ];
+}
+
+/** Conditions on concurrency that are being topped up with too few calls to reach their level. */
+export function topUpNotices(surveys: readonly Survey[]): string[] {
+  return [...groupBy(surveys, ({ cell }) => cell.condition)].flatMap(([{ name, concurrency = 0 }, some]) => {
+    const missing = sum(some, (survey) => survey.missing.length);
+    const partly = missing > 0 && missing < sum(some, ({ samples }) => samples.length);
+    return partly && missing < concurrency
+      ? `${quote(name)} lacks only ${count(missing, "sample")}, too few to keep ${concurrency} calls in flight. Use \`fresh\` to draw all at that level.`
+      : [];
+  });
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy } from "../../base/collections.js";
+import { groupBy, isRecord } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
 import { hash } from "../../base/hash.js";
 import { LIMITS } from "../../base/limits.js";
@@ -40,25 +40,28 @@ export function logOf({ log = "calls.jsonl" }: Pick<Calling, "log">, dir: string
   return atOption(["log"], () => openLog(log === false ? undefined : resolve(dir, log)));
 }
 
+type Identifying = Partial<SharedOptions> & { task?: unknown };
+
+/** Without a name, the model and prompt say which experiment this is, so that `fresh` on one leaves the others alone. */
+export function unnamedKey(kind: string, { model, prompt, task, system }: Identifying): string {
+  return `${kind}:${hash([isRecord(model) ? model.name : model, prompt ?? task, system])}`;
+}
+
+export const nameOf = (kind: string, { name }: Identifying, { unnamed }: Context): string =>
+  name ?? unnamed?.name ?? kind;
+
 /** Where an experiment stands in its log. */
-export function placeInLog(
-  log: CallLog,
-  kind: string,
-  options: Partial<SharedOptions> & { task?: unknown },
-  context: Context,
-) {
-  const { name, model, prompt, system, task, items, params, rubric, conditions } = options;
-  const modelName = typeof model === "object" ? model.name : model;
-  // Without a name, the model and prompt say which experiment this is, so that `fresh` on one leaves the others alone.
-  const experiment = context.replay?.experiment ?? name ?? `${kind}:${hash([modelName, prompt ?? task, system])}`;
+export function placeInLog(log: CallLog, kind: string, options: Identifying, context: Context) {
+  const { name, items, params, rubric, conditions, expect } = options;
+  const key = context.replay?.experiment ?? name ?? context.unnamed?.key;
+  const experiment = key ?? unnamedKey(kind, options);
   const history = runsOf(log, experiment);
-  // Several may still share those. So each continues its own last run, and an edited one the last of any.
-  const variant =
-    name === undefined ? hash([isFrame(items) ? items.values : items, params, rubric, conditions]) : undefined;
+  // Several calls in a notebook may share a model and prompt. Each continues its own last run, and an edited one the last of any.
+  const variant = key ? undefined : hash([isFrame(items) ? items.values : items, params, rubric, conditions, expect]);
   const latest = history.find((run) => variant && run.options.variant === variant) ?? history[0];
-  const now = context.now || options.expect !== undefined || undefined;
+  const now = context.now || expect !== undefined || undefined;
   const take = context.replay?.take ?? chooseTake(log, latest, options, now === true);
-  return { experiment, name: name ?? context.name ?? kind, history, latest, take, marks: { now, variant } };
+  return { experiment, name: nameOf(kind, options, context), history, latest, take, marks: { now, variant } };
 }
 
 export function planExperiment(

@@ -10,7 +10,7 @@ import { Session } from "../../sampling/session.js";
 import type { Evidence, ItemFacts } from "../evidence.js";
 import type { Collected, Context, Prepared } from "../kind.js";
 import type { Calls } from "../result-types.js";
-import { type Blueprint, logOf } from "./plan.js";
+import { type Blueprint, logOf, nameOf } from "./plan.js";
 import { type Reader, sampleReader, toFormat } from "./reading.js";
 import { publicModel, withoutPaths } from "./samples.js";
 import { logNotices } from "./sampling.js";
@@ -23,7 +23,8 @@ export interface Design<Settings> extends Blueprint {
   format: Format;
   /** A new reader on each call, since one may remember spellings. */
   reader(): Reader;
-  settings(items: readonly Item[]): Settings;
+  /** `published` are those of the page that `answers` names. */
+  settings(items: readonly Item[], published?: Settings): Settings;
   glance?: Glance;
   /** Replaces "`runs` samples for every cell". */
   quota?(runs: number): Quota;
@@ -72,9 +73,9 @@ export function prepareExperiment<Settings>(
         : design.format;
   const outline: Evidence<Settings> = {
     kind: design.kind,
-    name: options.name ?? context.name ?? design.kind,
+    name: nameOf(design.kind, options, context),
     notes: options.notes,
-    settings: design.settings(source.items),
+    settings: design.settings(source.items, source.published as Settings | undefined),
     conditions: source.conditions.map((condition) => ({
       ...condition,
       model: condition.model && publicModel(condition.model),

@@ -74,6 +74,7 @@ export function conditionWarnings(evidence: Evidence, cells: Cell[]): string[] {
       mixedVersions(samples, ofCondition),
       copies(condition, ofCondition),
       ignoredCap(condition, samples),
+      underloaded(condition, samples),
     ];
     return warnings.flatMap((warning) => (warning ? under(evidence, condition.name, warning) : []));
   });
@@ -108,4 +109,9 @@ function ignoredCap({ params = {} }: ConditionFacts, samples: Sample[]): string 
   const over = countIf(samples, ({ output_tokens }) => (output_tokens ?? 0) > cap);
   if (over === 0) return undefined;
   return `${count(over, "answer")} ran past the cap of ${count(cap, "token")}, so the server ignores it. Some read only max_tokens.`;
+}
+
+function underloaded({ concurrency = 0 }: ConditionFacts, { length }: Sample[]): string | undefined {
+  if (length === 0 || length >= concurrency) return undefined;
+  return `${count(length, "sample")} cannot keep ${whole(concurrency)} calls in flight, so that level was not tested. Raise \`runs\`.`;
 }

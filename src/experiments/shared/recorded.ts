@@ -9,7 +9,7 @@ import type { RowSource } from "../../plan/options.js";
 import { goldIn, type InputRow, nameIn, readRows } from "../../plan/rows.js";
 import type { Item } from "../../plan/types.js";
 import { readPayloads } from "../../report/payload.js";
-import type { Sample } from "../evidence.js";
+import type { Evidence, Sample } from "../evidence.js";
 import { isPacked, unpack } from "../packing.js";
 import { toSample } from "./samples.js";
 
@@ -29,12 +29,18 @@ export interface Recorded {
   conditions: string[];
   /** Cell by cell, in `rep` order. */
   samples: Sample[];
+  /** From a page, the settings of its experiment, if that is of the same kind. */
+  settings?: unknown;
 }
 
 /** Answers recorded elsewhere: rows, a table file, or a page that llm-retest published. */
 export function loadAnswers(source: RowSource, dir: string, experiment: { kind: string; name?: string }): Recorded {
-  const rows =
-    typeof source === "string" && /\.html?$/i.test(source) ? pageRows(resolve(dir, source), experiment) : source;
+  if (typeof source === "string" && /\.html?$/i.test(source)) {
+    const { samples, items, settings, kind } = publishedIn(resolve(dir, source), experiment);
+    const gold = new Map(items.map((item) => [item.id, item.gold]));
+    const rows = samples.map((sample) => ({ ...sample, gold: gold.get(sample.item) }));
+    return { ...loadAnswers(rows, dir, experiment), settings: kind === experiment.kind ? settings : undefined };
+  }
   const items = new Map<string, Item & { cells: Map<string, Sample[]> }>();
   const conditions = new Map<string, string>();
   const blanks = new Map<string, { given?: true; blankAt?: number }>();
@@ -53,7 +59,7 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
     return value;
   }
 
-  for (const row of readRows(rows, dir, COLUMNS)) {
+  for (const row of readRows(source, dir, COLUMNS)) {
     if (++number > LIMITS.samples) throw new InputError(`holds more than ${whole(LIMITS.samples)} answers. Split it.`);
     if (!row.has("text"))
       throw new InputError(`answer ${number} has no "text" column, only ${list([...row.keys()], 8)}.`);
@@ -117,7 +123,7 @@ function inRepOrder(cell: Sample[]): Sample[] {
   );
 }
 
-function pageRows(file: string, { kind, name }: { kind: string; name?: string }): object[] {
+function publishedIn(file: string, { kind, name }: { kind: string; name?: string }): Evidence {
   const all = readPayloads(readText(file)).flatMap(({ source }) => (isPacked(source) ? source : []));
   const candidates = [all.filter((e) => e.name === name), all.filter((e) => e.kind === kind), all].find(
     ({ length }) => length > 0,
@@ -132,8 +138,8 @@ function pageRows(file: string, { kind, name }: { kind: string; name?: string })
       )}.`,
     );
   }
-  const { samples, items, textLeftOut } = unpack(candidates[0]!);
-  if (textLeftOut) throw new InputError(`${file} was published without its text, so it holds no answers to read.`);
-  const gold = new Map(items.map((item) => [item.id, item.gold]));
-  return samples.map((sample) => ({ ...sample, gold: gold.get(sample.item) }));
+  const evidence = unpack(candidates[0]!);
+  if (evidence.textLeftOut)
+    throw new InputError(`${file} was published without its text, so it holds no answers to read.`);
+  return evidence;
 }

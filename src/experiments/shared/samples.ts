@@ -54,3 +54,9 @@ export const publicModel = (model: ModelInfo): ModelInfo => ({
   name: servedName(model.name),
   pin: model.pin && servedName(model.pin),
 });
+
+/** A function that names each distinct value `#1`, `#2` and so on. The hash of a short answer would give it away. */
+export function aliases(): (value: unknown) => string {
+  let next = 1;
+  return memoise(() => `#${next++}`);
+}

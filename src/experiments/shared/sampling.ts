@@ -74,14 +74,15 @@ export async function drawPlan(
   context: Context,
   glance?: Glance,
 ): Promise<Drawn> {
+  for (const { cell, samples } of before)
+    for (const sample of samples) if (sample) checkPin(session, cell.model, sample);
   let surveys = before;
   let run: string | undefined;
   await session.logging(async () => {
     run = beginRun(session, plan.run, context, plan.itemRows);
     const open = new Set(before.filter(isOpen).map(({ cell }) => cell));
     if (!run || open.size === 0) return;
-    for (const { cell, samples } of before)
-      for (const sample of samples) if (sample) checkPin(session, cell.model, sample);
+
     const queue = plan.queue.filter((cell) => open.has(cell));
     await watch(plan.run.name, session, before, context, glance, () => draw(session, queue, quota));
     surveys = before.map((found) => (isOpen(found) ? survey(session.log, found.cell, quota, session.timeout) : found));

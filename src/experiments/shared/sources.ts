@@ -8,6 +8,7 @@ import type { Session } from "../../sampling/session.js";
 import type { ConditionFacts } from "../evidence.js";
 import type { Context } from "../kind.js";
 import type { Preview } from "../result-types.js";
+import { topUpNotices } from "./notices.js";
 import { planExperiment, remember } from "./plan.js";
 import type { Design, Tools } from "./prepare.js";
 import { noCalls, previewOf, withHelpers } from "./preview.js";
@@ -18,6 +19,8 @@ import { approvePlan, type Drawn, drawPlan, type Gathered, gather, surveyPlan } 
 export interface Source extends Pick<Tools, "experiment" | "take"> {
   items: Item[];
   conditions: Omit<ConditionFacts, "format">[];
+  /** The settings that a page's answers were drawn under, if it is of this kind. */
+  published?: unknown;
   /** What is odd about it, and no error. */
   notices: string[];
   preview(): Preview;
@@ -50,7 +53,7 @@ export function fromModel<Settings>(
   return {
     ...plan.run,
     items: plan.items,
-    notices: plan.notices,
+    notices: [...plan.notices, ...(options.offline ? [] : topUpNotices(surveys))],
     preview: () =>
       withHelpers(
         previewOf(session, surveys),
@@ -104,6 +107,7 @@ export function fromAnswers<Settings>(
         fields: described.get(id)?.fields ?? fields,
       })),
     conditions: recorded.conditions.map((name) => ({ name, rubric })),
+    published: recorded.settings,
     notices: [],
     preview: () =>
       withHelpers(

@@ -35,7 +35,17 @@ export const deciding: Kind = {
     const { item = {}, reasks = 3, log = false, ...rest } = input as Options;
     // Named for its question, so that one decision never continues the take of another.
     const name = rest.name ?? `decide:${hash([rest.prompt ?? null, rest.system ?? null, item])}`;
-    const options = { ...rest, name, log, items: [item], runs: rest.runs ?? DEFAULT_RUNS, stop: "early" as const };
+    // A pipeline may pass any text, which must never be taken for the name of a file.
+    const prompt = typeof rest.prompt === "string" ? [{ role: "user" as const, content: rest.prompt }] : rest.prompt;
+    const options = {
+      ...rest,
+      prompt,
+      name,
+      log,
+      items: [item],
+      runs: rest.runs ?? DEFAULT_RUNS,
+      stop: "early" as const,
+    };
     const design = votesDesign(options);
     const count = voteCounter(design.reader());
     return prepareExperiment(

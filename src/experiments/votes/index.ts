@@ -11,6 +11,7 @@ import { pairAgreement, tally, votesToDraw } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import { type Design, prepareExperiment } from "../shared/prepare.js";
 import { answerIn, type Reader, rereadWith, withOwnReader } from "../shared/reading.js";
+import { aliases } from "../shared/samples.js";
 import { analyse } from "./analyse.js";
 import type { VotesSettings } from "./tables.js";
 
@@ -76,7 +77,7 @@ export function votesDesign({ labels, groupSize = 5, stop, read }: z.output<type
     labels,
     schema: strictObject({ [key]: { type: "string", ...(labels && { enum: labels }) } }),
     remembered: () => settings,
-    settings: () => settings,
+    settings: (_, published) => ({ ...settings, stop: stop ?? published?.stop }),
     reader,
     quota: stop && ((runs) => (soFar) => votesToDraw(stop, counts(soFar), soFar.length, runs)),
     glance: {
@@ -107,4 +108,15 @@ export const votes: Kind<typeof options, VotesSettings> = {
     return all.find(({ stop }) => stop) ?? all.at(-1)!;
   },
   reread: (evidence) => rereadWith(evidence, voteReader(evidence.settings.labels)),
+  withoutText({ items, samples, ...evidence }) {
+    // In an open answer set, a vote is the model's own text.
+    const alias = aliases();
+    const hidden = <T>(vote: T) =>
+      evidence.settings.labels || !isPresent(vote) ? vote : alias(labelKey(String(vote)));
+    return {
+      ...evidence,
+      samples: samples.map((sample) => ({ ...sample, value: hidden(sample.value) })),
+      items: items.map((item) => ({ ...item, gold: hidden(item.gold) })),
+    };
+  },
 };
