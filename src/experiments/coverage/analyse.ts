@@ -51,12 +51,12 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
   });
 
   const findings = [
+    ...spoken(evidence, compared.contrasts).flatMap(contrastSentences),
     ...spoken(evidence, conditions).flatMap((row) =>
       coverageSentences(row, groups.get(row.condition)!, issuesUnder.get(row.condition)!).map((said) =>
         under(evidence, row.condition, said),
       ),
     ),
-    ...spoken(evidence, compared.contrasts).flatMap(contrastSentences),
   ];
   if (settings.issues.length === 0)
     findings.push("There is no catalogue yet. Give `issues`, or let `discoverIssues` propose some from these answers.");

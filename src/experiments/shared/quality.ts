@@ -30,12 +30,13 @@ export function formatFindings(evidence: Evidence, cells: Cell[]): string[] {
     const share = format !== "free" && compliantShare(groups.get(name)!);
     return share ? { condition: name, share, form: typeof format === "object" ? "a pattern" : FORMS[format] } : [];
   });
+  const over = evidence.items.length > 1 ? `, over ${count(evidence.items.length, "item")}` : "";
   return [...groupBy(spoken(evidence, asked), ({ form }) => form)].map(([form, some]) => {
     const shares = some.map(
       ({ condition, share }) =>
         withInterval(share, percent) + (evidence.conditions.length > 1 ? ` under ${quote(condition)}` : ""),
     );
-    return `The share of answers that kept to the format, ${form}, is ${list(shares, 6)}.`;
+    return `The share of answers that kept to the format, ${form}, is ${list(shares, 6)}${over}.`;
   });
 }
 
