@@ -41,7 +41,7 @@ function loadAnswers() {
   const folder = mkdtempSync(join(tmpdir(), "reader-"));
   const outfile = join(folder, "answers.cjs");
   const contents = ["score", "label", "thinking", "json", "format", "normalise", "passages"]
-    .map((name) => `export * from "../src/answers/${name}.ts";`)
+    .map((name) => `export * from "../src/answers/${name}.js";`)
     .join("\n");
   buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, platform: "node", outfile });
   const loaded = createRequire(import.meta.url)(outfile);

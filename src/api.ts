@@ -1,9 +1,12 @@
 import * as z from "zod";
 import { InputError } from "./base/errors.js";
-import { catalogueYaml, discoverOptions, prepareDiscovery } from "./experiments/coverage/discover.js";
-import { ExpectationError, IncompleteError } from "./experiments/errors.js";
-import type { Context } from "./experiments/kind.js";
-import { type KindName, kindNamed } from "./experiments/kinds.js";
+import type { Context } from "./collect/types.js";
+import { catalogueYaml, discoverOptions, prepareDiscovery } from "./kinds/coverage/discover.js";
+import { deciding, decisionIn } from "./kinds/votes/decide.js";
+import { liveProgress } from "./notebook/progress.js";
+import { validate } from "./plan/validate.js";
+import { ExpectationError, IncompleteError } from "./run/errors.js";
+import { type KindName, kindNamed } from "./run/kinds.js";
 import type {
   CoverageOptions,
   DecideOptions,
@@ -12,8 +15,8 @@ import type {
   RepeatOptions,
   ScoreOptions,
   VotesOptions,
-} from "./experiments/option-types.js";
-import { evidenceOf } from "./experiments/result.js";
+} from "./run/option-types.js";
+import { evidenceOf } from "./run/result.js";
 import type {
   CoverageResult,
   Decision,
@@ -23,11 +26,8 @@ import type {
   ScoreResult,
   Summary,
   VotesResult,
-} from "./experiments/result-types.js";
-import { insistOnEnd, prepare, replayingIfTraced } from "./experiments/run.js";
-import { deciding, decisionIn } from "./experiments/votes/decide.js";
-import { liveProgress } from "./notebook/progress.js";
-import { validate } from "./plan/validate.js";
+} from "./run/result-types.js";
+import { insistOnEnd, prepare, replayingIfTraced } from "./run/run.js";
 import { type Comparison, compareResults } from "./study/compare.js";
 import { publish } from "./study/publish.js";
 import { type Section, toMaterial } from "./study/sections.js";

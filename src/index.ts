@@ -1,11 +1,13 @@
 export * from "./api.js";
 export { InputError } from "./base/errors.js";
-export { ExpectationError, IncompleteError } from "./experiments/errors.js";
-export type { Sample, Status } from "./experiments/evidence.js";
-export { type DataFrame, danfo } from "./experiments/frames.js";
-export type * from "./experiments/option-types.js";
-export type * from "./experiments/result-types.js";
+export type { Calls, Preview } from "./collect/calls.js";
+export type { Status } from "./evidence/status.js";
+export type { Sample } from "./evidence/types.js";
 export { show } from "./notebook/show.js";
+export { ExpectationError, IncompleteError } from "./run/errors.js";
+export { type DataFrame, danfo } from "./run/frames.js";
+export type * from "./run/option-types.js";
+export type * from "./run/result-types.js";
 export type { Comparison } from "./study/compare.js";
 export { type HistoryOptions, history } from "./study/history.js";
 export type { Section } from "./study/sections.js";

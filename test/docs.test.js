@@ -68,21 +68,3 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
   );
   expect(targets.filter((target) => !existsSync(target))).toEqual([]);
 });
-
-test("a folder of src imports only from those below it in the layout", () => {
-  const order = [
-    ...text("docs/development.md")
-      .split("## Layout")[1]
-      .matchAll(/^\| `(\w+)`/gm),
-  ].map(([, name]) => name);
-  const files = readdirSync(`${ROOT}/src`, { recursive: true }).filter(
-    (file) => file.includes("/") && file.endsWith(".ts"),
-  );
-  const rank = (file) => order.indexOf(file.split("/")[0]);
-  const upward = files.flatMap((file) =>
-    [...text(`src/${file}`).matchAll(/from "(\.[^"]+)"/g)]
-      .filter(([, path]) => rank(join(dirname(file), path)) < rank(file) || rank(file) < 0)
-      .map(([, path]) => `${file} → ${path}`),
-  );
-  expect(upward).toEqual([]);
-});

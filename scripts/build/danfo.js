@@ -26,7 +26,7 @@ const pureTensorFlow = {
 
 export async function bundleDanfo() {
   const { metafile } = await build({
-    entryPoints: ["src/experiments/danfo.ts"],
+    entryPoints: ["src/run/danfo/index.ts"],
     outfile: "dist/danfo.cjs",
     bundle: true,
     platform: "node",

@@ -12,9 +12,9 @@ import * as z from "zod";
 async function loadSchemas() {
   const outfile = resolve("dist/schemas.js");
   const contents = `
-    export { KINDS } from "./experiments/kinds.js";
-    export { decideOptions } from "./experiments/votes/decide.js";
-    export { discoverOptions } from "./experiments/coverage/discover.js";`;
+    export { KINDS } from "./run/kinds.js";
+    export { decideOptions } from "./kinds/votes/decide.js";
+    export { discoverOptions } from "./kinds/coverage/discover.js";`;
   await build({
     stdin: { contents, resolveDir: "src" },
     outfile,
@@ -71,11 +71,11 @@ export async function writeTypes() {
     loadSchemas(),
     promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"]),
   ]);
-  writeFileSync("dist/types/experiments/option-types.d.ts", await optionTypes(schemas));
+  writeFileSync("dist/types/run/option-types.d.ts", await optionTypes(schemas));
   writeFileSync("dist/study.schema.json", studySchema(schemas));
 
   const filter = (path) => path.endsWith(".d.ts") || (statSync(path).isDirectory() && !path.endsWith("test"));
   cpSync("node_modules/danfojs-node/dist", "dist/types/danfo", { recursive: true, filter });
-  const frames = "dist/types/experiments/frames.d.ts";
+  const frames = "dist/types/run/frames.d.ts";
   writeFileSync(frames, readFileSync(frames, "utf8").replace('"danfojs-node"', '"../danfo/danfojs-node/src/index.js"'));
 }

@@ -1,5 +1,5 @@
 import { LIMITS, megabytes } from "../base/limits.js";
-import type { Connection, ModelFunction } from "../plan/types.js";
+import type { Connection, ModelFunction } from "../plan/model-types.js";
 import { commandBackend } from "./command.js";
 import { type Backend, failure } from "./reply.js";
 import { serverBackend } from "./server.js";

@@ -1,5 +1,5 @@
 import type { Batch } from "openai/resources/batches";
-import type { Server } from "../plan/types.js";
+import type { Server } from "../plan/model-types.js";
 import { createClient } from "./client.js";
 import { readCompletion } from "./completion.js";
 import { diagnose } from "./faults.js";

@@ -1,7 +1,7 @@
 import type { ClientOptions, OpenAI } from "openai";
 import { InputError } from "../base/errors.js";
 import { HOW_TO_GET_A_MODEL } from "../plan/model.js";
-import type { Server } from "../plan/types.js";
+import type { Server } from "../plan/model-types.js";
 import { basicCredentials, customHeaders } from "./secrets.js";
 
 /** The longest delay that a timer takes. The SDK's time-out must never fire before ours. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { LIMITS, megabytes } from "../base/limits.js";
-import type { Message } from "../plan/types.js";
+import { transcript } from "../plan/template.js";
 import { type Backend, failure } from "./reply.js";
 
 interface Finished {
@@ -47,13 +47,6 @@ export function runProgram(
     // A program may exit without reading its input.
     child.stdin.on("error", () => {}).end(input);
   });
-}
-
-/** One message goes as it is; a conversation goes with its roles. */
-export function transcript(messages: readonly Message[]): string {
-  return messages.length === 1
-    ? messages[0]!.content
-    : messages.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
 }
 
 export function commandBackend(argv: readonly string[], cwd: string): Backend {

@@ -1,4 +1,4 @@
-import type { Server } from "../plan/types.js";
+import type { Server } from "../plan/model-types.js";
 import { createClient } from "./client.js";
 import { diagnoseThrown } from "./faults.js";
 import { type Exchange, failure } from "./reply.js";

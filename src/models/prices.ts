@@ -1,6 +1,6 @@
 import { requireModule } from "../base/package.js";
 import { isLocal } from "../plan/model.js";
-import type { Model } from "../plan/types.js";
+import type { Model } from "../plan/model-types.js";
 import type { Reply } from "./reply.js";
 
 export type Usage = Pick<Reply, "input_tokens" | "output_tokens" | "cached_tokens">;

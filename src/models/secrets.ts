@@ -1,6 +1,6 @@
 import { distinct, isRecord } from "../base/collections.js";
 import { clipMiddle } from "../base/text.js";
-import type { Connection } from "../plan/types.js";
+import type { Connection } from "../plan/model-types.js";
 import type { Reply } from "./reply.js";
 
 const LONG = 16;

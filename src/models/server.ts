@@ -1,5 +1,6 @@
 import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from "openai/resources/chat/completions";
-import type { Request, Server } from "../plan/types.js";
+import type { Server } from "../plan/model-types.js";
+import type { Request } from "../plan/types.js";
 import { buildOnce, createClient } from "./client.js";
 import { type Completion, readCompletion } from "./completion.js";
 import { diagnoseThrown } from "./faults.js";

@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { parseJson } from "../answers/json.js";
 import { LIMITS, megabytes } from "../base/limits.js";
-import type { Server } from "../plan/types.js";
+import type { Server } from "../plan/model-types.js";
 import { connectionTo, type Outgoing } from "./connection.js";
 
 /** Fails the body once it grows past the limit. */

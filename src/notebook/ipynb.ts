@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import * as z from "zod";
 import { InputError } from "../base/errors.js";
 import { parseJsonAt, readText } from "../base/files.js";
-import { withoutPaths } from "../experiments/shared/samples.js";
+import { withoutPaths } from "../collect/samples.js";
 import { withoutKeyShapes } from "../models/secrets.js";
 import { validate } from "../plan/validate.js";
 import { readPayloads } from "../report/payload.js";

@@ -1,5 +1,5 @@
 import { clip, printable } from "../base/text.js";
-import { type ProgressDisplay, progressText } from "../experiments/progress.js";
+import { type ProgressDisplay, progressText } from "../collect/progress.js";
 import { runningKernel } from "./kernel.js";
 
 /** One line that updates in place, in a notebook or a terminal. Elsewhere there is no one to watch it. */

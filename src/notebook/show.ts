@@ -1,6 +1,4 @@
 import { printable } from "../base/text.js";
-import { callsText, isResult, resultText } from "../experiments/result.js";
-import type { Summary } from "../experiments/result-types.js";
 import { scrubber } from "../models/secrets.js";
 import { findingsHtml, panelHtml } from "../report/fragments.js";
 import { type Html, html } from "../report/html.js";
@@ -9,6 +7,8 @@ import { payloadHtml } from "../report/payload.js";
 import { drawSvg } from "../report/svg.js";
 import { OWN_TABLE, rowsNote, tableHtml, tableText } from "../report/table.js";
 import type { Block, Chart, Table, WriteUp } from "../report/types.js";
+import { callsText, isResult, resultText } from "../run/result.js";
+import type { Summary } from "../run/result-types.js";
 import { type Section, toBlock, toMaterial } from "../study/sections.js";
 import { runningKernel } from "./kernel.js";
 

@@ -1,38 +1,8 @@
-import { distinct, memoise } from "../base/collections.js";
-import { InputError } from "../base/errors.js";
+import { memoise } from "../base/collections.js";
 import { hash } from "../base/hash.js";
 import type { PlannedCondition } from "./conditions.js";
-import { rubricText } from "./rubric.js";
-import { suggest } from "./suggest.js";
-import { fieldsOf, render } from "./template.js";
-import type { Condition, Item, Message, PlannedCell, Request } from "./types.js";
-
-/** The item fields that the conditions' templates use. */
-export function itemFields(conditions: readonly Pick<Condition, "messages">[]): string[] {
-  const templates = conditions.flatMap(({ messages }) => messages.map(({ content }) => content));
-  return fieldsOf(...templates).filter((field) => field !== "rubric");
-}
-
-/** Refuses a template field that some item lacks. */
-export function checkFields({ condition, pathOf }: PlannedCondition, items: readonly Item[]): void {
-  for (const message of condition.messages) {
-    for (const field of itemFields([{ messages: [message] }])) {
-      const lacking = items.find(({ fields }) => fields.get(field) === undefined);
-      if (!lacking) continue;
-      const columns = distinct(items.flatMap(({ fields }) => [...fields.keys()]));
-      const problem = columns.includes(field)
-        ? `uses {{${field}}}, which item "${lacking.id}" lacks.`
-        : `uses {{${field}}}, which the items lack. ${suggest(field, columns) || "Give `items` with that column."}`;
-      throw new InputError(problem, pathOf(message.role === "system" ? "system" : "prompt"));
-    }
-  }
-}
-
-export function renderMessages(condition: Pick<Condition, "messages" | "rubric">, fields: Item["fields"]): Message[] {
-  const lookUp = (field: string) =>
-    field === "rubric" ? (condition.rubric ? rubricText(condition.rubric) : fields.get(field)) : fields.get(field);
-  return condition.messages.map(({ role, content }) => ({ role, content: render(content, lookUp) }));
-}
+import { renderMessages } from "./prompt.js";
+import type { Item, PlannedCell, Request } from "./types.js";
 
 /** Every item under every condition, item by item. */
 export function planCells(

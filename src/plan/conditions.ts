@@ -1,13 +1,13 @@
-import { resolve } from "node:path";
 import { firstDuplicate } from "../base/collections.js";
 import { atOption, InputError, type OptionPath } from "../base/errors.js";
-import { readText } from "../base/files.js";
 import { resolveModel } from "./model.js";
+import type { Model } from "./model-types.js";
 import type { Asking, SharedOptions } from "./options.js";
 import { perturbed } from "./perturb.js";
+import { fromFile, toMessages } from "./prompt.js";
 import { loadRubric } from "./rubric.js";
 import { fieldsOf } from "./template.js";
-import type { Condition, Definition, Message, Model, Params } from "./types.js";
+import type { Condition, Definition, Params } from "./types.js";
 import { checkNesting } from "./validate.js";
 
 export interface PlannedCondition {
@@ -132,20 +132,6 @@ function recordedUnder(take: string | undefined, name: string, history: readonly
   return conditions.find((condition) => condition.name === name) ?? conditions[0];
 }
 
-/** A template that is nothing but the name of a text file stands for what the file holds. */
-function fromFile<T>(template: T, dir: string): T | string {
-  return typeof template === "string" && /^[^\s{}]+\.(txt|md)$/i.test(template)
-    ? readText(resolve(dir, template)).trim()
-    : template;
-}
-
-function toMessages(prompt: Asking["prompt"], system: Asking["system"]): Message[] {
-  if (prompt === undefined)
-    throw new InputError("is missing. Give a prompt, or `answers` recorded elsewhere.", ["prompt"]);
-  const messages: Message[] = typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt;
-  return system ? [{ role: "system", content: system }, ...messages] : messages;
-}
-
 /** `own` laid over `inherited`, where null removes a field. */
 export function mergeParams(inherited: Params = {}, own: Params = {}): Params {
   const merged = Object.entries({ ...inherited, ...own }).filter(([, value]) => value !== null && value !== undefined);
@@ -159,4 +145,9 @@ export function mergeParams(inherited: Params = {}, own: Params = {}): Params {
 export function enforce(schema: Setting["schema"]) {
   if (!schema) throw new InputError("has no schema to enforce in this experiment. Remove it.");
   return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
+}
+
+export function tokenCap({ params }: Pick<Condition, "params">): number | undefined {
+  const cap = params.max_completion_tokens ?? params.max_tokens;
+  return typeof cap === "number" ? cap : undefined;
 }

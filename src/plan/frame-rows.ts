@@ -9,3 +9,6 @@ export function frameRows(frame: { columns: string[]; values: unknown[] }): Reco
     );
   });
 }
+
+export const isFrame = (value: unknown): value is { columns: string[]; values: unknown[] } =>
+  typeof value === "object" && value !== null && "$isSeries" in value;

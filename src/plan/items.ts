@@ -1,7 +1,7 @@
 import { distinct, firstDuplicate } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { digest } from "../base/hash.js";
-import type { RowSource } from "./options.js";
+import type { RowSource } from "./row-source.js";
 import { goldIn, nameIn, readRows } from "./rows.js";
 import type { Item } from "./types.js";
 

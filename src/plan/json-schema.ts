@@ -3,7 +3,7 @@ import * as z from "zod";
 import { isRecord } from "../base/collections.js";
 import { InputError, messageOf } from "../base/errors.js";
 import { requireModule } from "../base/package.js";
-import { plainObject } from "./options.js";
+import { plainObject } from "./option-parts.js";
 import { checkNesting } from "./validate.js";
 import { readYaml } from "./yaml.js";
 

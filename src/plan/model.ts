@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { InputError } from "../base/errors.js";
 import { hash, randomId } from "../base/hash.js";
-import type { ModelOption } from "./options.js";
-import type { Connection, Model, ModelInfo, Server } from "./types.js";
+import type { ModelOption } from "./model-option.js";
+import type { Connection, Model, ModelInfo, Server } from "./model-types.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
 

@@ -1,71 +1,11 @@
 import * as z from "zod";
-import { isRecord } from "../base/collections.js";
 import { LIMITS } from "../base/limits.js";
-import type { ModelFunction } from "./types.js";
+import { modelOption } from "./model-option.js";
+import { callback, pattern, plainObject, positiveInt, word } from "./option-parts.js";
+import { rowSource } from "./row-source.js";
 
 // The build turns these schemas into the published types and the study's JSON Schema.
 // `tsType` names the type of what JSON cannot hold.
-
-export function callback<F>(tsType: string) {
-  return z.custom<F>((value) => typeof value === "function", "must be a function").meta({ tsType: `(${tsType})` });
-}
-
-/** A name. YAML reads `2027` or `true` as something else, and the user still means the text. */
-export const word = z.union([z.string().min(1), z.number(), z.boolean()]).transform(String);
-
-export const argv = z.array(z.union([z.string(), z.number().transform(String)])).min(1);
-
-export const positiveInt = z.int().min(1);
-
-function compiles(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}
-
-export const pattern = z.union([
-  z.string().min(1).refine(compiles, "is not a valid regular expression"),
-  z.instanceof(RegExp).meta({ tsType: "RegExp" }),
-]);
-
-/** A pattern's flags without `g` and `y`, which would make each match start where the last one ended. */
-export const statelessFlags = ({ flags }: RegExp): string => flags.replace(/[gy]/g, "");
-
-/** A plain object, passed on untouched: `z.record` would drop a key named `__proto__`. */
-export const plainObject = z
-  .custom<Record<string, unknown>>(isRecord, "must be a map of names to values")
-  .meta({ tsType: "{ [key: string]: unknown }", type: "object" });
-
-export const rowSource = z.union([
-  z.string().min(1),
-  z.custom<readonly unknown[]>(Array.isArray).meta({ tsType: "readonly (object | string)[]", type: "array" }),
-  z
-    .custom<{ columns: string[]; values: unknown[] }>((value) => isRecord(value) && Array.isArray(value.columns))
-    .meta({ tsType: "{ columns: string[]; values: unknown[] }" }),
-]);
-
-export const modelOption = z.union([
-  z.string().min(1),
-  z.strictObject({
-    name: z.string().min(1).optional().describe("Defaults to LLM_MODEL."),
-    baseURL: z.string().min(1).optional().describe("Defaults to LLM_BASE_URL, then OPENAI_BASE_URL, then OpenAI."),
-    apiKeyEnv: z.string().min(1).optional().describe("The environment variable that holds this server's key."),
-    pin: z.string().min(1).optional().describe("The exact model that the server must report."),
-    command: argv.optional().describe("A program and its arguments: prompt on stdin, answer on stdout."),
-    call: callback<ModelFunction>(
-      "(request: { messages: { role: string; content: string }[]; params: { [key: string]: unknown }; signal: AbortSignal }) => string | Promise<string>",
-    ).optional(),
-    version: word.optional().describe("Lets the samples of a command or function be reused."),
-    server: z.string().optional().describe("The serving software, for the report."),
-    quantization: z.string().optional().describe("For the report."),
-    price: z
-      .strictObject({ input: z.number().min(0), output: z.number().min(0), cachedInput: z.number().min(0).optional() })
-      .optional()
-      .describe("US dollars per million tokens."),
-  }),
-]);
 
 export const rubricObject = z.strictObject({
   name: z.string().optional(),
@@ -160,9 +100,7 @@ export const sharedOptions = z.strictObject({
   expect: limitsOption.optional(),
 });
 
-export type ModelOption = z.output<typeof modelOption>;
 export type RubricOption = z.output<typeof rubricOption>;
-export type RowSource = z.output<typeof rowSource>;
 export type Asking = z.output<typeof asking>;
 export type Calling = z.output<typeof calling>;
 export type SharedOptions = z.output<typeof sharedOptions>;

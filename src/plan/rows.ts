@@ -5,7 +5,7 @@ import { parseJsonAt, readText } from "../base/files.js";
 import { fold } from "../base/text.js";
 import { parseCsv } from "./csv.js";
 import { frameRows } from "./frame-rows.js";
-import type { RowSource } from "./options.js";
+import type { RowSource } from "./row-source.js";
 import { checkNesting } from "./validate.js";
 import { readYaml } from "./yaml.js";
 

@@ -1,5 +1,6 @@
 import { distinct } from "../base/collections.js";
 import { fold } from "../base/text.js";
+import type { Message } from "./types.js";
 
 /** `{{field}}`, or `\{{` for literal braces. Braces around anything but a name, as in JSON, are plain text. */
 const SLOT = /\\\{\{|\{\{([\p{L}\p{M}\p{N}_ .-]{1,200})\}\}/gu;
@@ -20,3 +21,10 @@ export function render(template: string, lookUp: (field: string) => unknown): st
 
 /** The template that renders as exactly `text`. */
 export const literal = (text: string): string => text.replaceAll("{{", "\\{{");
+
+/** One message goes as it is; a conversation goes with its roles. */
+export function transcript(messages: readonly Message[]): string {
+  return messages.length === 1
+    ? messages[0]!.content
+    : messages.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
+}

@@ -5,7 +5,8 @@ import { BATCH_LIMITS, BATCH_URL, type BatchService, batchService } from "../mod
 import { failure, type Reply } from "../models/reply.js";
 import { replyScrubber, scrubber } from "../models/secrets.js";
 import { chatBody } from "../models/server.js";
-import type { PlannedCell, Server } from "../plan/types.js";
+import type { Server } from "../plan/model-types.js";
+import type { PlannedCell } from "../plan/types.js";
 import { recordAttempt } from "./caller.js";
 import type { LineTypes, SampleKey } from "./format.js";
 import { type CallLog, LogError } from "./log.js";

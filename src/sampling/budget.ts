@@ -4,7 +4,9 @@ import { LIMITS } from "../base/limits.js";
 import { count, estimateTokens, whole } from "../base/text.js";
 import { costOf, type Usage } from "../models/prices.js";
 import type { Reply } from "../models/reply.js";
-import type { Model, Request } from "../plan/types.js";
+import { tokenCap } from "../plan/conditions.js";
+import type { Model } from "../plan/model-types.js";
+import type { Request } from "../plan/types.js";
 
 export function inputTokens({
   messages,
@@ -18,11 +20,6 @@ export function inputTokens({
 function outputTokens({ outcome, text, reasoning = "", tool_calls }: Reply, most: number): number {
   const seen = estimateTokens(text + reasoning + (tool_calls ? JSON.stringify(tool_calls) : ""));
   return outcome === "answered" || outcome === "refused" ? seen : Math.max(seen, most);
-}
-
-export function tokenCap({ params }: Pick<Request, "params">): number | undefined {
-  const cap = params.max_completion_tokens ?? params.max_tokens;
-  return typeof cap === "number" ? cap : undefined;
 }
 
 /** Counts what an experiment spends. Calls in flight are held against it at their likely cost. */

@@ -4,7 +4,7 @@ import { count } from "../base/text.js";
 import { connect } from "../models/backend.js";
 import type { Backend, Exchange, Reply } from "../models/reply.js";
 import { replyScrubber, scrubber } from "../models/secrets.js";
-import type { Model } from "../plan/types.js";
+import type { Model } from "../plan/model-types.js";
 import type { Attempt, SampleKey } from "./format.js";
 import { withRetries } from "./retry.js";
 import { type Job, keyOf, sampleOf, stands } from "./reuse.js";

@@ -1,10 +1,12 @@
 import { distinct, groupBy } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { keyFor } from "../models/client.js";
+import { tokenCap } from "../plan/conditions.js";
 import { isLocal } from "../plan/model.js";
-import type { Model, PlannedCell } from "../plan/types.js";
+import type { Model } from "../plan/model-types.js";
+import type { PlannedCell } from "../plan/types.js";
 import { collectBatches, drawInBatches } from "./batch.js";
-import { inputTokens, tokenCap } from "./budget.js";
+import { inputTokens } from "./budget.js";
 import { Caller } from "./caller.js";
 import { type Job, type Quota, rounds, type Survey } from "./reuse.js";
 import { schedule } from "./schedule.js";

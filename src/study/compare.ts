@@ -2,14 +2,14 @@ import { distinct, firstDuplicate, groupBy, isRecord } from "../base/collections
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { LIMITS } from "../base/limits.js";
-import type { ConditionFacts, Evidence, Sample } from "../experiments/evidence.js";
-import { kindNamed } from "../experiments/kinds.js";
-import type { ProgressDisplay } from "../experiments/progress.js";
-import { type Backing, backingOf, evidenceOf, toResult } from "../experiments/result.js";
-import type { Result, Summary } from "../experiments/result-types.js";
-import { insistOnEnd, prepare } from "../experiments/run.js";
-import { question } from "../experiments/shared/movement.js";
-import { CUT_SHORT } from "../experiments/shared/prepare.js";
+import { CUT_SHORT } from "../collect/prepare.js";
+import type { ProgressDisplay } from "../collect/progress.js";
+import { question } from "../evidence/question.js";
+import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";
+import { kindNamed } from "../run/kinds.js";
+import { type Backing, backingOf, evidenceOf, toResult } from "../run/result.js";
+import type { Result, Summary } from "../run/result-types.js";
+import { insistOnEnd, prepare } from "../run/run.js";
 import { openLog } from "../sampling/log.js";
 import { runsOf } from "../sampling/takes.js";
 

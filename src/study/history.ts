@@ -1,12 +1,12 @@
 import { distinct, isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
-import { kindNamed } from "../experiments/kinds.js";
-import { hasAnswers } from "../experiments/result.js";
-import type { Result } from "../experiments/result-types.js";
-import { prepare } from "../experiments/run.js";
-import { logOf } from "../experiments/shared/plan.js";
+import { logOf } from "../collect/plan.js";
 import { suggest } from "../plan/suggest.js";
+import { kindNamed } from "../run/kinds.js";
+import { hasAnswers } from "../run/result.js";
+import type { Result } from "../run/result-types.js";
+import { prepare } from "../run/run.js";
 import { type Run, runsOf } from "../sampling/takes.js";
 
 export interface HistoryOptions {

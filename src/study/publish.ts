@@ -3,9 +3,9 @@ import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { writeText } from "../base/files.js";
 import { requireModule, VERSION } from "../base/package.js";
-import { withoutText } from "../experiments/write-up.js";
 import { scrubber } from "../models/secrets.js";
 import { type Page, renderPage } from "../report/page.js";
+import { withoutText } from "../run/write-up.js";
 import { type Material, toBlock } from "./sections.js";
 
 export interface Publication {

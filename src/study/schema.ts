@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { KINDS, type KindName } from "../experiments/kinds.js";
+import { KINDS, type KindName } from "../run/kinds.js";
 
 /** What belongs to one experiment alone, and so is never a default. */
 const OWN_KEYS = ["name", "notes"];

@@ -1,15 +1,15 @@
 import { isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import type { Evidence } from "../experiments/evidence.js";
-import { type DataFrame, isFrame } from "../experiments/frames.js";
-import { isPacked, unpack } from "../experiments/packing.js";
-import { evidenceOf, isResult } from "../experiments/result.js";
-import type { Summary } from "../experiments/result-types.js";
-import { experimentBlock } from "../experiments/write-up.js";
-import { frameRows } from "../plan/frame-rows.js";
+import { isPacked, unpack } from "../evidence/packing.js";
+import type { Evidence } from "../evidence/types.js";
+import { frameRows, isFrame } from "../plan/frame-rows.js";
 import { checkNesting } from "../plan/validate.js";
 import { type Columns, fromColumns, toColumns } from "../report/columns.js";
 import type { Block, Content, Row, Spec } from "../report/types.js";
+import type { DataFrame } from "../run/frames.js";
+import { evidenceOf, isResult } from "../run/result.js";
+import type { Summary } from "../run/result-types.js";
+import { experimentBlock } from "../run/write-up.js";
 
 /** Markdown, a result, a DataFrame, plain rows, or a Vega-Lite spec whose `data` may be a DataFrame. */
 export type Section = string | Summary | readonly Summary[] | DataFrame | readonly object[] | Spec;
@@ -56,7 +56,11 @@ function inlined(spec: Spec): unknown {
   );
 }
 
-function withFrames(value: unknown, rowsOf: (frame: DataFrame) => object[], key?: string): unknown {
+function withFrames(
+  value: unknown,
+  rowsOf: (frame: Parameters<typeof frameRows>[0]) => object[],
+  key?: string,
+): unknown {
   const plain = isFrame(value) ? rowsOf(value) : value;
   if (Array.isArray(plain)) {
     if (key === "data") return { values: plain };

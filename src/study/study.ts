@@ -1,15 +1,15 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { countIf, firstDuplicate, isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import { kindNamed } from "../experiments/kinds.js";
-import type { ProgressDisplay } from "../experiments/progress.js";
-import { backingOf } from "../experiments/result.js";
-import type { Result } from "../experiments/result-types.js";
-import { prepare } from "../experiments/run.js";
-import { unnamedKey } from "../experiments/shared/plan.js";
-import { ASKING_ONLY } from "../experiments/shared/sources.js";
+import { unnamedKey } from "../collect/plan.js";
+import type { ProgressDisplay } from "../collect/progress.js";
+import { ASKING_ONLY } from "../collect/sources.js";
 import { validate } from "../plan/validate.js";
 import { readYaml } from "../plan/yaml.js";
+import { kindNamed } from "../run/kinds.js";
+import { backingOf } from "../run/result.js";
+import type { Result } from "../run/result-types.js";
+import { prepare } from "../run/run.js";
 import { studySchema } from "./schema.js";
 
 /** What the command line may lay over a study. */

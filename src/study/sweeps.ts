@@ -3,17 +3,17 @@ import * as z from "zod";
 import { groupBy, isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { parseJsonAt, readText } from "../base/files.js";
-import { round } from "../experiments/analysis.js";
-import type { Sample } from "../experiments/evidence.js";
-import { LEVEL_COLUMNS } from "../experiments/load/analyse.js";
-import { levelCharts } from "../experiments/load/charts.js";
-import { highestPassing, type LevelRow, levelRows } from "../experiments/load/tables.js";
-import { isShipped, loadTask, sloOption } from "../experiments/load/task.js";
+import type { Sample } from "../evidence/types.js";
+import { LEVEL_COLUMNS } from "../kinds/load/analyse.js";
+import { levelCharts } from "../kinds/load/charts.js";
+import { highestPassing, type LevelRow, levelRows } from "../kinds/load/tables.js";
+import { isShipped, loadTask, sloOption } from "../kinds/load/task.js";
 import { holdsKey } from "../models/secrets.js";
 import { validate } from "../plan/validate.js";
 import { escapeMarkdown } from "../report/markdown.js";
 import { cellText } from "../report/table.js";
 import type { Row } from "../report/types.js";
+import { round } from "../run/analyse.js";
 import type { Material } from "./sections.js";
 
 // Load results that people pass around as JSON: checking them, and setting them side by side.

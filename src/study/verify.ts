@@ -4,10 +4,10 @@ import { InputError, messageOf } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { digest } from "../base/hash.js";
 import { clip, count, sharedPrefix } from "../base/text.js";
-import type { Evidence } from "../experiments/evidence.js";
-import { kindNamed } from "../experiments/kinds.js";
+import type { Evidence } from "../evidence/types.js";
 import { pageParts, type Seal, splitPage } from "../report/page.js";
 import { readPayloads } from "../report/payload.js";
+import { kindNamed } from "../run/kinds.js";
 import { makers } from "./publish.js";
 import { fromSource, type Material, toBlock } from "./sections.js";
 

@@ -1,0 +1,99 @@
+import { extent, sum } from "d3-array";
+import { countIf, distinct, groupBy } from "../base/collections.js";
+import { hash } from "../base/hash.js";
+import { count, list, whole } from "../base/text.js";
+import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";
+import { renderMessages } from "../plan/prompt.js";
+import { rubricText } from "../plan/rubric.js";
+import type { Excerpt, Row, Value } from "../report/types.js";
+import { tally } from "../stats/index.js";
+
+export function dateRange([first, last]: readonly (string | undefined)[]): string | null {
+  if (!first || !last) return null;
+  const [from, to] = [first, last].map((at) => at.slice(0, 16).replace("T", " ")) as [string, string];
+  return `${from}${from === to ? "" : ` to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`} UTC`;
+}
+
+export function modelPhrase({ model }: Pick<ConditionFacts, "model">): string | undefined {
+  const details = [model?.quantization, model?.server && `served by ${model.server}`].filter(Boolean);
+  return model && `${model.name}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
+}
+
+/** For each condition, the facts that a reader needs to trust or repeat it. */
+export function provenance(evidence: Evidence): Row[] {
+  const groups = groupBy(evidence.samples, ({ condition }) => condition);
+  return evidence.conditions.map((condition) => factsOf(evidence, condition, groups.get(condition.name) ?? []));
+}
+
+/** One column, without a copy of it. */
+function* valuesIn(samples: readonly Sample[], column: string): Generator<Value> {
+  for (const sample of samples) yield sample[column]!;
+}
+
+function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Sample[]): Row {
+  const { name, model, params, seedPerRep } = condition;
+  const seen = (column: string, most = 6) => list(distinct(valuesIn(samples, column)) as string[], most) || null;
+  const total = (column: string) =>
+    samples.some((sample) => sample[column] !== null) ? sum(samples, (sample) => sample[column] as number) : null;
+  const statuses = [...tally(samples.map(({ status }) => status))].map(([status, n]) => `${whole(n)} ${status}`);
+  const attempts = total("attempts");
+  const seed = seedPerRep === undefined ? (params?.seed ?? "none sent") : `${seedPerRep} + rep`;
+  return {
+    condition: name,
+    "Requested model": model?.name ?? "unknown: the answers were recorded elsewhere",
+    Quantisation: model?.quantization ?? null,
+    Server: model?.server ?? null,
+    Endpoint: model?.endpoint ?? null,
+    Version: model?.version?.replace(/^unversioned-.*/, "none given") ?? null,
+    "Pinned to": model?.pin ?? null,
+    "Served model": seen("served_model"),
+    Fingerprints: seen("fingerprint"),
+    Providers: seen("provider"),
+    Parameters: params ? JSON.stringify(params) : null,
+    Seed: model ? String(seed) : null,
+    "Item order": shuffle === undefined ? null : `shuffled with seed ${shuffle}`,
+    Concurrency: condition.concurrency ?? null,
+    Take: condition.take ?? null,
+    "Prompt hashes": seen("prompt_hash", 3),
+    Recorded: dateRange(extent(samples, ({ recorded_at }) => recorded_at)),
+    Samples: list(statuses, 8) || "none",
+    Calls:
+      attempts === null ? null : `${whole(attempts)}, of which ${whole(attempts - samples.length)} were extra attempts`,
+    "From batches": countIf(samples, ({ batch }) => batch) || null,
+    "Input tokens": total("input_tokens"),
+    "Cached input tokens": total("cached_tokens"),
+    "Output tokens": total("output_tokens"),
+  };
+}
+
+/** How the samples were obtained: the start of every methods paragraph. */
+export function designMethods({ conditions, items, samples, ownReader, textLeftOut }: Evidence): string[] {
+  const models = distinct(conditions.map(modelPhrase));
+  const design = `${count(samples.length, "sample")} of ${count(items.length, "item")} under ${count(conditions.length, "condition")}`;
+  return [
+    models.length > 0
+      ? `The experiment has ${design}, each from a request of its own to ${list(models, 8, "or")}.`
+      : `The experiment has ${design}, recorded elsewhere.`,
+    ...(ownReader ? ["Values were extracted by the author's own reader."] : []),
+    ...(textLeftOut ? ["The text of prompts, items and answers was left out of this page."] : []),
+  ];
+}
+
+/** Each distinct prompt once: its templates, its rubric, and what the first item was sent. */
+export function prompts({ conditions, items: [first] }: Evidence): Excerpt[] {
+  const shown = conditions.filter(({ messages, rubric }) => messages?.length || (rubric && rubric.bands.length > 0));
+  return [...groupBy(shown, ({ messages, rubric }) => hash([messages, rubric])).values()].map((alike) => {
+    const { messages = [], rubric = null } = alike[0]!;
+    const fields = new Map(Object.entries(first?.fields ?? {}));
+    const rendered =
+      fields.size > 0 || (rubric && messages.length > 0) ? renderMessages({ messages, rubric }, fields) : [];
+    return {
+      title: list(alike.map(({ name }) => name)),
+      panels: [
+        ...messages.map(({ role, content }) => ({ label: `Template (${role})`, text: content })),
+        ...rendered.map(({ role, content }) => ({ label: `As sent for ${first?.id} (${role})`, text: content })),
+        ...(rubric ? [{ label: `Rubric${rubric.name ? `: ${rubric.name}` : ""}`, text: rubricText(rubric) }] : []),
+      ],
+    };
+  });
+}

@@ -1,0 +1,140 @@
+import { resolve } from "node:path";
+import { groupBy, isRecord } from "../base/collections.js";
+import { atOption, InputError } from "../base/errors.js";
+import { hash } from "../base/hash.js";
+import { LIMITS } from "../base/limits.js";
+import { whole } from "../base/text.js";
+import { scrubber } from "../models/secrets.js";
+import { planCells } from "../plan/cells.js";
+import { type PlannedCondition, planConditions, type Setting } from "../plan/conditions.js";
+import { isFrame } from "../plan/frame-rows.js";
+import { limitIds, loadItems, seededOrder } from "../plan/items.js";
+import type { Calling, SharedOptions } from "../plan/options.js";
+import { checkFields, itemFields } from "../plan/prompt.js";
+import type { Item, PlannedCell } from "../plan/types.js";
+import { type CallLog, openLog } from "../sampling/log.js";
+import { chooseTake, type Run, runsOf } from "../sampling/takes.js";
+import { planNotices } from "./notices.js";
+import type { Context } from "./types.js";
+
+export interface Blueprint extends Pick<Setting, "scale" | "labels" | "schema"> {
+  kind: string;
+  /** Item columns that are needed beyond those in the prompts. */
+  columns?: string[];
+  /** The kind's own options, as JSON, from which `history` can analyse the run again. */
+  remembered?(items: readonly Item[]): Record<string, unknown>;
+}
+
+/** An experiment's calls, laid out against its log. */
+export interface Plan {
+  run: Omit<Run, "id" | "at">;
+  /** The log's `items` line. */
+  itemRows: { id: string; rows: Record<string, unknown>[] };
+  items: Item[];
+  cells: PlannedCell[];
+  /** The cells in the order in which they are asked. */
+  queue: PlannedCell[];
+  notices: string[];
+}
+
+export function logOf({ log = "calls.jsonl" }: Pick<Calling, "log">, dir: string): CallLog {
+  return atOption(["log"], () => openLog(log === false ? undefined : resolve(dir, log)));
+}
+
+type Identifying = Partial<SharedOptions> & { task?: unknown };
+
+/** Without a name, the model and prompt say which experiment this is, so that `fresh` on one leaves the others alone. */
+export function unnamedKey(kind: string, { model, prompt, task, system }: Identifying): string {
+  return `${kind}:${hash([isRecord(model) ? model.name : model, prompt ?? task, system])}`;
+}
+
+export const nameOf = (kind: string, { name }: Identifying, { unnamed }: Context): string =>
+  name ?? unnamed?.name ?? kind;
+
+/** Where an experiment stands in its log. */
+export function placeInLog(log: CallLog, kind: string, options: Identifying, context: Context) {
+  const { name, items, params, rubric, conditions, expect } = options;
+  const key = context.replay?.experiment ?? name ?? context.unnamed?.key;
+  const experiment = key ?? unnamedKey(kind, options);
+  const history = runsOf(log, experiment);
+  // Several calls in a notebook may share a model and prompt. Each continues its own last run, and an edited one the last of any.
+  const variant = key ? undefined : hash([isFrame(items) ? items.values : items, params, rubric, conditions, expect]);
+  const latest = history.find((run) => variant && run.options.variant === variant) ?? history[0];
+  const now = context.now || expect !== undefined || undefined;
+  const take = context.replay?.take ?? chooseTake(log, latest, options, now === true);
+  return { experiment, name: nameOf(kind, options, context), history, latest, take, marks: { now, variant } };
+}
+
+export function planExperiment(
+  options: SharedOptions & { runs: number },
+  context: Context,
+  log: CallLog,
+  blueprint: Blueprint,
+): Plan {
+  const { kind, remembered, columns = [] } = blueprint;
+  const { experiment, name, history, latest, take, marks } = placeInLog(log, kind, options, context);
+
+  const conditions: PlannedCondition[] =
+    context.replay?.conditions.map((condition) => ({
+      condition,
+      model: { info: condition.model },
+      pathOf: (key) => [key],
+    })) ?? planConditions(options, { ...blueprint, dir: context.dir, order: context.conditionOrder, take, history });
+  const fields = itemFields(conditions.map(({ condition }) => condition));
+  const all = atOption(["items"], () => loadItems(options.items, context.dir, [...fields, ...columns]));
+  for (const condition of conditions) checkFields(condition, all);
+  if (fields.length === 0 && all.length > 1) {
+    throw new InputError("would never reach the model. Put one of their columns in the prompt, as {{column}}.", [
+      "items",
+    ]);
+  }
+
+  const ids = limitIds(
+    all.map(({ id }) => id),
+    options.limit,
+  );
+  const planned = ids.length * conditions.length * options.runs;
+  if (planned > LIMITS.samples) {
+    throw new InputError(
+      `this plans ${whole(planned)} samples, over the limit of ${whole(LIMITS.samples)}. Split the experiment.`,
+    );
+  }
+  // Every item is planned before `limit` picks, so that a subset's samples are those of the full run.
+  const byItem = groupBy(planCells(all, conditions), ({ item }) => item.id);
+  const cellsOf = (order: readonly string[]) => order.flatMap((id) => byItem.get(id)!);
+
+  const scrub = scrubber();
+  const kept = [...fields, ...columns, "rubric"];
+  const rows = scrub(
+    all.map(({ id, gold, fields }) => ({
+      ...Object.fromEntries([...fields].filter(([name]) => kept.includes(name))),
+      id,
+      gold,
+    })),
+  );
+  const itemRows = { id: hash(rows), rows };
+  const { runs, limit, shuffle, timeout, notes } = options;
+  const run = scrub({
+    experiment,
+    name,
+    kind,
+    take,
+    conditions: conditions.map(({ condition }) => condition),
+    items: itemRows.id,
+    options: { runs, limit, shuffle, timeout, notes, ...remembered?.(all), ...marks },
+  });
+  return {
+    run,
+    itemRows,
+    items: ids.map((id) => byItem.get(id)![0]!.item),
+    cells: cellsOf(ids),
+    queue: cellsOf(shuffle === undefined ? ids : seededOrder(ids, shuffle)),
+    notices: context.replay ? [] : planNotices(run.conditions, all, options.offline ? latest : undefined),
+  };
+}
+
+/** An option as the log can hold it. A function cannot be held, so `history` has to be given it again. */
+export function remember(option: unknown): unknown {
+  if (typeof option === "function") return { $function: true };
+  return option instanceof RegExp ? { $pattern: option.source, flags: option.flags } : option;
+}

@@ -1,0 +1,125 @@
+import { distinct } from "../../base/collections.js";
+import type { Sample } from "../../evidence/types.js";
+import {
+  categoryColour,
+  chartSpec,
+  conditionColour,
+  counted,
+  curveLayers,
+  quantity,
+  shareAxis,
+  targetLine,
+} from "../../report/encodings.js";
+import type { Chart, Row } from "../../report/types.js";
+import { FAILURES } from "./grade.js";
+import type { LevelRow, Slo } from "./tables.js";
+
+/** A level of one sweep, which `condition` names. */
+export type SweepRow = LevelRow & { condition: string };
+
+/** Waiting, throughput and accuracy against concurrency, for one sweep or several. */
+export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
+  if (rows.length === 0) return [];
+  const levels = distinct(rows.map(({ concurrency }) => concurrency)).sort((a, b) => a - b);
+  const x = quantity("concurrency", "Calls in flight", {
+    scale: { type: "log", base: 2, domain: [levels[0]! / 1.15, levels.at(-1)! * 1.15], nice: false },
+    axis: { values: levels, format: "d" },
+  });
+  const color = conditionColour(distinct(rows.map(({ condition }) => condition)));
+  const size = { height: 170 };
+
+  function waiting(measure: "ttft" | "total", title: string): Chart {
+    const percentiles = ["p50", "p95"] as const;
+    const values = rows.flatMap((row) =>
+      percentiles.map((percentile) => {
+        const ms = row[`${measure}_${percentile}_ms`];
+        return {
+          condition: row.condition,
+          concurrency: row.concurrency,
+          percentile,
+          seconds: ms === null ? null : ms / 1000,
+        };
+      }),
+    );
+    const encoding = { x, y: quantity("seconds", "Seconds"), color };
+    const strokeDash = {
+      field: "percentile",
+      type: "nominal",
+      legend: null,
+      scale: {
+        domain: percentiles,
+        range: [
+          [2, 3],
+          [1, 0],
+        ],
+      },
+    };
+    const targets = percentiles.flatMap((percentile) => {
+      const target = slo[`${measure}_${percentile}_ms`];
+      return target === undefined ? [] : targetLine("y", target / 1000, `${percentile} target`);
+    });
+    const layer = [
+      { mark: { type: "line", aria: false }, encoding: { ...encoding, strokeDash } },
+      { mark: { type: "circle", opacity: 1, size: 36 }, encoding: { ...encoding, detail: { field: "percentile" } } },
+    ];
+    return {
+      title,
+      caption: "The solid line is the observed p95, and the dotted one the p50.",
+      spec: chartSpec(values, { ...size, layer: [...layer, ...targets] }),
+    };
+  }
+
+  const pick = (...columns: string[]) =>
+    (rows as Row[]).map((row) =>
+      Object.fromEntries(["condition", "concurrency", ...columns].map((column) => [column, row[column]])),
+    );
+  const accuracy = curveLayers(x, shareAxis("pass_rate", "Right answers"), color);
+  return [
+    {
+      title: "Accuracy",
+      caption: "The share of right answers, with its 95% interval.",
+      spec: chartSpec(pick("pass_rate", "pass_rate_lo", "pass_rate_hi"), {
+        ...size,
+        layer: [...accuracy, ...(slo.pass_rate === undefined ? [] : targetLine("y", slo.pass_rate, "target"))],
+      }),
+    },
+    waiting("ttft", "Time to the first character of the answer"),
+    waiting("total", "Total time"),
+    ...(rows.every(({ tokens_per_s }) => tokens_per_s === null)
+      ? []
+      : [
+          {
+            title: "Throughput",
+            caption: "Output tokens a second, over the whole level.",
+            spec: chartSpec(pick("tokens_per_s"), {
+              ...size,
+              layer: curveLayers(x, quantity("tokens_per_s", "Tokens a second"), color).slice(1),
+            }),
+          },
+        ]),
+  ];
+}
+
+export function failureChart(samples: readonly Sample[], levels: number[]): Chart[] {
+  const values = counted(
+    samples
+      .filter(({ value }) => value !== "pass")
+      .map(({ concurrency, value }) => ({ concurrency: concurrency!, cause: value })),
+  );
+  if (values.length === 0) return [];
+  const encoding = {
+    y: { field: "concurrency", type: "ordinal", title: "Calls in flight", scale: { domain: levels } },
+    x: quantity("count", "Requests", { axis: { format: "d", tickMinStep: 1 } }),
+    color: categoryColour(
+      "cause",
+      FAILURES.filter((cause) => values.some((value) => value.cause === cause)),
+    ),
+  };
+  return [
+    {
+      title: "Failures",
+      caption: "Why requests did not pass.",
+      spec: chartSpec(values, { height: { step: 26 }, mark: "bar", encoding }),
+    },
+  ];
+}
