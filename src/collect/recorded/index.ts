@@ -7,13 +7,14 @@ import { fold, list, whole } from "../../base/text.js";
 import { isPacked, unpack } from "../../evidence/packing.js";
 import type { Evidence, Sample } from "../../evidence/types.js";
 import { DEFAULT_CONDITION } from "../../plan/conditions.js";
-import type { RowSource } from "../../plan/row-source.js";
+import type { AnswersOption } from "../../plan/row-source.js";
 import { goldIn, type InputRow, nameIn, readRows } from "../../plan/rows.js";
 import type { Item } from "../../plan/types.js";
 import { readPayloads } from "../../report/payload.js";
 import { toSample } from "../samples.js";
+import { namedColumns } from "./named-columns.js";
 
-const COLUMNS = ["text", "item", "condition", "rep", "gold"];
+const COLUMNS = ["text", "item", "condition", "rep", "gold", "criterion", "order"];
 /** What our own `samples` table adds, kept when one is loaded back. */
 const KEPT_TEXT = ["tool_calls", "served_model", "fingerprint", "provider", "prompt_hash", "recorded_at"];
 const KEPT_NUMBERS = ["latency_ms", "input_tokens", "output_tokens"];
@@ -33,20 +34,32 @@ export interface Recorded {
   settings?: unknown;
 }
 
+export interface Wanted {
+  kind: string;
+  name?: string;
+  /** Further columns to carry: raters, a cluster, the systems of a pair. */
+  columns?: readonly string[];
+  /** The declared labels, which are never taken for a missing gold. */
+  labels?: readonly string[];
+}
+
 /** Answers recorded elsewhere: rows, a table file, or a page that llm-retest published. */
-export function loadAnswers(source: RowSource, dir: string, experiment: { kind: string; name?: string }): Recorded {
+export function loadAnswers(option: AnswersOption, dir: string, experiment: Wanted): Recorded {
+  const source = typeof option === "object" && "file" in option ? option.file : option;
   if (typeof source === "string" && /\.html?$/i.test(source)) {
     const { samples, items, settings, kind } = publishedIn(resolve(dir, source), experiment);
     const gold = new Map(items.map((item) => [item.id, item.gold]));
     const rows = samples.map((sample) => ({ ...sample, gold: gold.get(sample.item) }));
     return { ...loadAnswers(rows, dir, experiment), settings: kind === experiment.kind ? settings : undefined };
   }
-  const items = new Map<string, Item & { cells: Map<string, Sample[]> }>();
+  const items = new Map<string, Item & { cells: Map<string, Map<string, Sample[]>> }>();
   const conditions = new Map<string, string>();
   const blanks = new Map<string, { given?: true; blankAt?: number }>();
   const strays = new Map<string, Set<unknown>>();
   let standIns: string[] | undefined;
   let number = 0;
+  const further = (experiment.columns ?? []).map(fold).filter((name) => !COLUMNS.includes(name));
+  const named = namedColumns(further);
 
   /** A column is filled in every row or in none: a blank among names is a merged cell or a slip. */
   function optional(row: InputRow, column: string): string | undefined {
@@ -64,7 +77,7 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
     if (!row.has("text"))
       throw new InputError(`answer ${number} has no "text" column, only ${list([...row.keys()], 8)}.`);
     standIns ??= Object.entries(LOOK_ALIKES).flatMap(([column, names]) =>
-      row.has(column) ? [] : names.filter((name) => row.has(name)),
+      row.has(column) ? [] : names.filter((name) => row.has(name) && !further.includes(name)),
     );
     for (const name of standIns) obtain(strays, name, () => new Set()).add(nameIn(row, name));
     const item = obtain(items, optional(row, "item") ?? "1", (id) => ({
@@ -75,12 +88,24 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
     }));
     item.gold ??= goldIn(row);
     const condition = obtain(conditions, optional(row, "condition") ?? DEFAULT_CONDITION, (name) => name);
-    const cell = obtain(item.cells, condition, () => []);
+    const criterion = optional(row, "criterion");
+    const order = optional(row, "order")?.toLowerCase();
+    if (order !== undefined && order !== "ab" && order !== "ba")
+      throw new InputError(`answer ${number} has the order "${order}". Use ab or ba.`);
+    const cell = obtain(
+      obtain(item.cells, condition, () => new Map<string, Sample[]>()),
+      `${order} ${criterion}`,
+      () => [],
+    );
     const given = optional(row, "rep");
     const rep = given === undefined ? cell.length : Number(given.replace(/,0+$/, ""));
     if (!Number.isInteger(rep) || rep < 0)
       throw new InputError(`answer ${number} has the rep "${given}". Use 0, 1, 2…`);
-    cell.push(sampleIn(row, { item: item.id, condition, rep }));
+    const sample = sampleIn(row, { item: item.id, condition, rep });
+    if (criterion) sample.criterion = criterion;
+    if (order) sample.order = order;
+    named.add(row, item, sample);
+    cell.push(sample);
   }
   if (number === 0) throw new InputError("holds no answers.");
   const spellings = groupBy(conditions.keys(), (name) => fold(name.normalize("NFKC")).replace(/\.$/, ""));
@@ -98,8 +123,9 @@ export function loadAnswers(source: RowSource, dir: string, experiment: { kind: 
   }
 
   const cells = [...items.values()].flatMap(({ cells }) =>
-    [...conditions.keys()].map((name) => inRepOrder(cells.get(name) ?? [])),
+    [...conditions.keys()].flatMap((name) => [...(cells.get(name)?.values() ?? [])].map(inRepOrder)),
   );
+  named.settle([...items.values()]);
   return { items: [...items.values()], conditions: [...conditions.keys()], samples: cells.flat() };
 }
 
