@@ -3,7 +3,11 @@ import type { Chart, Excerpt, Row, Table, Value } from "../report/types.js";
 import type { Contrast, Pairing } from "./contrasts.js";
 
 /** A table as the reader sees it. Without `rows`, it shows the result's table of that name. */
-export type View = Omit<Table, "rows"> & { rows?: readonly Row[] };
+export type View = Omit<Table, "rows" | "columns"> & {
+  rows?: readonly Row[];
+  columns: readonly string[];
+  main?: boolean;
+};
 
 export interface Analysis {
   findings: string[];

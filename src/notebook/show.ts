@@ -5,7 +5,7 @@ import { type Html, html } from "../report/html.js";
 import { markdown } from "../report/markdown.js";
 import { payloadHtml } from "../report/payload.js";
 import { drawSvg } from "../report/svg.js";
-import { OWN_TABLE, rowsNote, tableHtml, tableText } from "../report/table.js";
+import { ownTable, rowsNote, tableHtml, tableText } from "../report/table.js";
 import type { Block, Chart, Table, WriteUp } from "../report/types.js";
 import { callsText, isResult, resultText } from "../run/result.js";
 import type { Summary } from "../run/result-types.js";
@@ -40,7 +40,7 @@ export async function show(...sections: Section[]): Promise<void> {
 }
 
 function plainText(block: Block): string {
-  if (block.type === "table") return tableText({ ...block, name: OWN_TABLE }, NOTEBOOK_ROWS);
+  if (block.type === "table") return tableText(ownTable(block), NOTEBOOK_ROWS);
   return "text" in block ? printable(block.text) : "(A chart. Pass it to `report`, or show it in a notebook.)";
 }
 
@@ -50,7 +50,7 @@ async function blockHtml(block: Block, result: Summary | undefined): Promise<Htm
     case "code":
       return markdown(block.text, 2, "shown").html;
     case "table":
-      return table({ ...block, name: OWN_TABLE, title: "" });
+      return table(ownTable(block));
     case "chart":
       return image({ title: "", spec: block.spec });
     case "experiment":
@@ -58,7 +58,8 @@ async function blockHtml(block: Block, result: Summary | undefined): Promise<Htm
   }
 }
 
-async function experiment({ name, charts, tables, excerpts }: WriteUp, result: Summary): Promise<Html> {
+async function experiment(writeUp: WriteUp, result: Summary): Promise<Html> {
+  const { name, charts, tables, excerpts } = writeUp;
   const images: Html[] = [];
   for (const chart of charts) images.push(await image(chart));
   const panels = excerpts.map(({ title, panels }) => {
@@ -69,7 +70,7 @@ async function experiment({ name, charts, tables, excerpts }: WriteUp, result: S
   });
   const frames = Object.entries(result.tables).flatMap(([name, rows]) => (rows.length > 0 ? name : []));
   return html`<p><strong>${printable(name)}</strong> · ${callsText(result)}</p>
-${findingsHtml(result)}${images}${tables.filter(({ main }) => main).map(table)}${panels}
+${findingsHtml({ ...writeUp, warnings: result.warnings.map((text) => ({ text })) })}${images}${tables.slice(0, 1).map(table)}${panels}
 <p><small>DataFrames: ${frames.join(", ")}</small></p>`;
 }
 

@@ -5,7 +5,7 @@ import { Html, html } from "./html.js";
 import { type Heading, markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
 import { drawSvg, withIdPrefix } from "./svg.js";
-import { cellText, OWN_TABLE, PAGE_ROWS, rowsNote, tableHtml } from "./table.js";
+import { ownTable, PAGE_ROWS, rowsNote, tableHtml } from "./table.js";
 import type { Block, Chart, Excerpt, Row, Spec, Table, WriteUp } from "./types.js";
 
 /** A stretch of the page, under the name by which `verify` points to it. */
@@ -47,7 +47,7 @@ async function drawBlock(block: Block, id: string, number: number): Promise<Draw
         parts: [["", html`<details><summary>Code</summary>${panelHtml({ label: "", text: block.text })}</details>`]],
       };
     case "table": {
-      const table = { name: OWN_TABLE, title: `Table ${number}`, columns: block.columns, rows: block.rows };
+      const table = { ...ownTable(block), title: `Table ${number}` };
       return { name, parts: [["", scrollingTable(table, name, false)]], tables: [table] };
     }
     case "chart":
@@ -67,7 +67,7 @@ async function experiment(writeUp: WriteUp, id: string, number: number): Promise
     const body = html`${table.caption && html`<p class="note">${table.caption}</p>`}${scrollingTable(table, `section ${number}`, true)}`;
     parts.push([
       `table ${table.name}`,
-      folded(`${table.title} (${count(table.rows.length, "row")})`, body, table.main),
+      folded(`${table.title} (${count(table.rows.length, "row")})`, body, table === tables[0]),
     ]);
   }
   if (excerpts.length > 0) parts.push(["excerpts", html`${excerpts.map((excerpt) => excerptHtml(excerpt, true))}`]);
@@ -108,9 +108,6 @@ function excerptHtml({ title, panels }: Excerpt, open: boolean): Html {
 function provenanceHtml({ condition, ...facts }: Row, index: number): Html {
   const entries = Object.keys(facts)
     .filter((key) => facts[key] !== null)
-    .map(
-      (key) =>
-        html`<dt>${key}</dt><dd>${typeof facts[key] === "string" ? printable(facts[key]) : cellText({ name: "", columns: [] }, facts, key)[0]}</dd>\n`,
-    );
+    .map((key) => html`<dt>${key}</dt><dd>${printable(String(facts[key]))}</dd>\n`);
   return folded(String(condition), html`<dl>\n${entries}</dl>`, index === 0);
 }

@@ -1,5 +1,6 @@
 import { whole } from "../base/text.js";
 import type { Estimate } from "../stats/index.js";
+import type { Unit } from "./types.js";
 
 // How figures are written, in sentences and tables alike. Nothing here depends on the locale.
 
@@ -11,6 +12,12 @@ export function figure(value: number): string {
       Math.abs(value) < 1 && Math.abs(value) >= 0.1 ? value.toFixed(2) : value.toPrecision(Math.abs(value) < 1 ? 2 : 3),
     ),
   );
+}
+
+/** Two significant digits, which are enough in a sentence. */
+export function rounded(value: number): string {
+  const near = Number(value.toPrecision(2));
+  return Math.abs(near) >= 1000 ? whole(near) : String(near);
 }
 
 /** Never rounds "almost all" up to 100%, nor "a few" down to 0%. */
@@ -41,10 +48,27 @@ export function withInterval({ value, lo, hi }: Estimate, format = figure, ...no
   return inside.length > 0 ? `${format(value)} (${inside.join("; ")})` : format(value);
 }
 
+const FORMATS: Record<Unit, (value: number) => string> = {
+  text: exact,
+  flag: exact,
+  count: (value) => (Number.isInteger(value) ? whole(value) : figure(value)),
+  figure,
+  exact,
+  share: percent,
+  points,
+  p: pValue,
+  ms: seconds,
+};
+
+/** A user's own number has no unit. It may be an id or a year, so a whole one stays as it is. */
+const plain = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+
+export const formatOf = (unit: Unit | undefined): ((value: number) => string) => (unit ? FORMATS[unit] : plain);
+
 const SHARE_COLUMN =
   /(^|_)(share|rate|chance|agreement|accuracy|overlap|floor)(_(?!p$)|$)|^(p_majority|label_shift|could_differ)$/;
 
-export function formatFor(column: string): (value: number) => string {
-  if (/(^|_)[pq]$/.test(column)) return pValue;
-  return SHARE_COLUMN.test(column) ? percent : figure;
-}
+export const guessUnit = (column: string): Unit =>
+  /(^|_)[pq]$/.test(column) ? "p" : SHARE_COLUMN.test(column) ? "share" : "figure";
+
+export const formatFor = (column: string) => formatOf(guessUnit(column));

@@ -13,7 +13,7 @@ export function sentenceHtml(sentence: string): Html {
 export function findingsHtml({ findings, warnings }: Pick<WriteUp, "findings" | "warnings">): Html {
   return html`<ul class="findings">
 ${findings.map((finding) => html`<li>${sentenceHtml(finding)}</li>\n`)}${warnings.map(
-  (warning) => html`<li class="warning"><strong>Warning.</strong> ${sentenceHtml(warning)}</li>\n`,
+  (warning) => html`<li class="warning"><strong>Warning.</strong> ${sentenceHtml(warning.text)}</li>\n`,
 )}</ul>`;
 }
 

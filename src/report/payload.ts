@@ -4,13 +4,13 @@ import { randomId } from "../base/hash.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import type { Columns } from "./columns.js";
 import { Html } from "./html.js";
-import type { Spec } from "./types.js";
+import type { Spec, TableColumn } from "./types.js";
 
 /** The data that travels with one block of a page or notebook. */
 export interface Payload {
   source: unknown;
   /** For the page's script: whole tables and chart specs, in the order of their elements. */
-  tables?: { name: string; shown: readonly string[]; data: Columns }[];
+  tables?: { name: string; shown: readonly TableColumn[]; data: Columns }[];
   specs?: Spec[];
 }
 

@@ -1,37 +1,55 @@
 import { clip, printable, whole } from "../base/text.js";
-import { formatFor } from "./figures.js";
+import { formatOf, guessUnit } from "./figures.js";
 import { type Html, html } from "./html.js";
-import type { Row, Table } from "./types.js";
+import type { Row, Table, TableColumn } from "./types.js";
 
 /** Rows in a page's markup. Its script searches, sorts and downloads all of them. */
 export const PAGE_ROWS = 200;
 
-type Shape = Pick<Table, "name" | "columns">;
-
-/** A user's own table, whose column names tell us nothing. */
 export const OWN_TABLE = "table";
 
-/** A cell's text, and its interval's if it has one. */
-export function cellText(table: Shape, row: Row, column: string): [text: string, interval?: string] {
-  const value = row[column] ?? null;
+/** A user's own rows, whose column names tell us nothing. */
+export function ownTable({ columns, rows }: { columns: readonly string[]; rows: readonly Row[] }): Table {
+  return { name: "table", title: "", rows, columns: columns.map((name) => ({ name, label: name })) };
+}
+
+const aliasMaps = new WeakMap<TableColumn, Map<string, string>>();
+
+function aliasOf(column: TableColumn, value: string): string | undefined {
+  if (!aliasMaps.has(column)) aliasMaps.set(column, new Map(column.aliases));
+  return aliasMaps.get(column)!.get(value);
+}
+
+/** A cell as the reader sees it: its value, and its interval if it has one. */
+export function shownCell(column: TableColumn, row: Row): [text: string, interval?: string] {
+  const value = row[column.name] ?? null;
   if (value === null) return ["–"];
   if (typeof value === "boolean") return [value ? "yes" : "no"];
-  if (typeof value !== "number") return [printable(clip(String(value), 400))];
-  if (table.name === OWN_TABLE) return [String(Number.isInteger(value) ? value : Number(value.toPrecision(6)))];
-  const format = formatFor(column);
-  const [lo, hi] = [row[`${column}_lo`], row[`${column}_hi`]];
-  if (typeof lo !== "number") return [format(value)];
+  if (typeof value !== "number") return [printable(clip(aliasOf(column, value) ?? String(value), 400))];
+  const format = formatOf(column.unit);
+  const [lo, hi] = [row[`${column.name}_lo`], row[`${column.name}_hi`]];
+  if (!column.unit || typeof lo !== "number") return [format(value)];
   return [format(value), typeof hi === "number" ? `${format(lo)} to ${format(hi)}` : `${format(lo)} or more`];
 }
 
+/** "72% (52% to 86%)". */
+export function cellLine(column: TableColumn, row: Row): string {
+  const [text, interval] = shownCell(column, row);
+  return interval ? `${text} (${interval})` : text;
+}
+
+export const cellText = (_: unknown, row: Row, name: string) =>
+  shownCell({ name, label: name, unit: guessUnit(name) }, row);
+
 /** `linked` makes each item a button that opens its answers. */
-export function rowHtml(table: Shape, row: Row, linked: boolean): Html {
-  const cells = table.columns.map((column) => {
-    const [text, interval] = cellText(table, row, column);
-    if (linked && column === "item") {
+export function rowHtml({ columns }: Pick<Table, "columns">, row: Row, linked: boolean): Html {
+  const cells = columns.map((column) => {
+    const [text, interval] = shownCell(column, row);
+    if (linked && column.name === "item") {
       return html`<td data-item="${String(row.item)}" data-condition="${String(row.condition ?? "")}">${text}</td>`;
     }
-    if (typeof row[column] === "string") return html`<td class="${text.length > 40 ? "prose" : "text"}">${text}</td>`;
+    if (typeof row[column.name] === "string")
+      return html`<td class="${text.length > 40 ? "prose" : "text"}">${text}</td>`;
     return html`<td>${text}${interval && html` <small>(${interval})</small>`}</td>`;
   });
   return html`<tr>${cells}</tr>\n`;
@@ -42,21 +60,27 @@ export function rowsNote(shown: number, total: number): string {
 }
 
 export function tableHtml(table: Table, most: number, linked = false): Html {
-  const heads = table.columns.map((column) => {
-    const text = table.rows.slice(0, most).some((row) => typeof row[column] === "string");
-    return html`<th scope="col"${text && html` class="text"`}>${table.name === OWN_TABLE ? column : column.replaceAll("_", " ")}</th>`;
+  const heads = table.columns.map(({ name, label }) => {
+    const text = table.rows.slice(0, most).some((row) => typeof row[name] === "string");
+    return html`<th scope="col"${text && html` class="text"`}>${label}</th>`;
   });
   const rows = table.rows.slice(0, most).map((row) => rowHtml(table, row, linked));
   return html`<table>\n<thead><tr>${heads}</tr></thead>\n<tbody>\n${rows}</tbody>\n</table>`;
 }
 
-/** The first rows as aligned plain text. */
-export function tableText(table: Pick<Table, "name" | "columns" | "rows">, most: number): string {
+/** The first rows as aligned plain text. A column given by name alone is a user's own. */
+export function tableText(
+  table: { name?: string; columns: readonly (TableColumn | string)[]; rows: readonly Row[] },
+  most: number,
+): string {
+  const columns = table.columns.map((column) =>
+    typeof column === "string" ? { name: column, label: column } : column,
+  );
   const lines = [
-    table.columns.map(printable),
-    ...table.rows.slice(0, most).map((row) => table.columns.map((column) => clip(cellText(table, row, column)[0], 24))),
+    columns.map(({ label }) => printable(label)),
+    ...table.rows.slice(0, most).map((row) => columns.map((column) => clip(cellLine(column, row), 32))),
   ];
-  const widths = table.columns.map((_, i) => Math.max(...lines.map((line) => line[i]!.length)));
+  const widths = columns.map((_, i) => Math.max(...lines.map((line) => line[i]!.length)));
   const text = lines.map((line) =>
     line
       .map((cell, i) => cell.padEnd(widths[i]!))

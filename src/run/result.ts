@@ -8,7 +8,7 @@ import { previewFindings } from "../collect/preview.js";
 import type { Collected } from "../collect/types.js";
 import { isRedrawn } from "../evidence/status.js";
 import type { Evidence } from "../evidence/types.js";
-import { findingsText } from "../report/terminal.js";
+import { writeUpText } from "../report/terminal.js";
 import type { Row } from "../report/types.js";
 import { analysisOf } from "./analyse.js";
 import { toFrame } from "./frames.js";
@@ -77,5 +77,10 @@ export function callsText(result: Summary): string {
 
 export function resultText(result: Summary): string {
   const name = result.name === result.kind ? result.name : `${result.name} (${result.kind})`;
-  return findingsText(result.preview ? name : `${name}: ${callsText(result)}`, result);
+  return writeUpText({
+    title: name,
+    byline: result.preview ? [] : [callsText(result)],
+    findings: result.findings,
+    warnings: result.warnings.map((text) => ({ text })),
+  });
 }

@@ -1,7 +1,8 @@
 import { designMethods, prompts, provenance } from "../analysis/provenance.js";
 import { pack } from "../evidence/packing.js";
 import type { Evidence } from "../evidence/types.js";
-import type { Block, Table } from "../report/types.js";
+import { guessUnit } from "../report/figures.js";
+import type { Block, Table, WriteUp } from "../report/types.js";
 import { analysisOf } from "./analyse.js";
 import { kindNamed } from "./kinds.js";
 
@@ -9,14 +10,27 @@ import { kindNamed } from "./kinds.js";
 export function experimentBlock(evidence: Evidence): Block & { type: "experiment" } {
   const { findings, warnings, tables, views, charts, excerpts = [], methods } = analysisOf(evidence);
   const tells = (column: string) => column !== "condition" || evidence.conditions.length > 1;
-  const shown = views.map(
-    (view): Table => ({ ...view, columns: view.columns.filter(tells), rows: view.rows ?? tables[view.name]! }),
-  );
-  const writeUp = {
+  const column = (name: string) => ({ name, label: name.replaceAll("_", " "), unit: guessUnit(name) });
+  const shown = views
+    .toSorted((a, b) => Number(b.main ?? 0) - Number(a.main ?? 0))
+    .map(
+      ({ main: _, ...view }): Table => ({
+        ...view,
+        columns: view.columns.filter(tells).map(column),
+        rows: view.rows ?? tables[view.name]!,
+      }),
+    );
+  const writeUp: WriteUp = {
     name: evidence.name,
     notes: evidence.notes,
+    title: evidence.name,
+    byline: [],
+    headline: findings[0] ?? "",
+    conditions: evidence.conditions.map(({ name }) => ({ name, label: name })),
+    keyFigures: [],
     findings,
-    warnings,
+    warnings: warnings.map((text) => ({ text })),
+    advice: [],
     charts: charts(),
     tables: shown.filter(({ rows }) => rows.length > 0),
     excerpts,

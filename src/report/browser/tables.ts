@@ -33,14 +33,14 @@ export function enhanceTable(section: Element, frame: Element, index: number): v
     const query = search.value.toLowerCase();
     const rows = table.rows.filter((row) =>
       table.columns.some((column) =>
-        String(row[column] ?? "")
+        String(row[column.name] ?? "")
           .toLowerCase()
           .includes(query),
       ),
     );
     if (sorted) {
       const { direction } = sorted;
-      const column = table.columns[sorted.column]!;
+      const column = table.columns[sorted.column]!.name;
       rows.sort(
         (a, b) => Number(a[column] === null) - Number(b[column] === null) || direction * order(a[column], b[column]),
       );
