@@ -1,3 +1,4 @@
+import { isNested } from "./records.js";
 import { FINAL } from "./signs.js";
 
 /** Keys that hold something other than the verdict, even when nothing else does. */
@@ -26,14 +27,16 @@ export function verdictFields(names: string[]): (json: unknown, fits: (value: st
   };
 }
 
-function isNested(value: unknown): value is object {
-  return typeof value === "object" && value !== null;
-}
-
 /** Entries with their keys as lower-case words, so that `finalScore` and `final_score` are both "final score". */
 function entries(value: unknown): [string, unknown][] {
   if (!isNested(value)) return [];
   return Object.entries(value)
-    .map(([key, inner]): [string, unknown] => [key.replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, " ").toLowerCase(), inner])
+    .map(([key, inner]): [string, unknown] => [
+      key
+        .replace(/ ?\([^()]*\)$/, "")
+        .replace(/(?<=[a-z])(?=[A-Z])|[_-]/g, " ")
+        .toLowerCase(),
+      inner,
+    ])
     .filter(([key]) => !ASIDE.test(key) || /(?<!confidence|probability) (?:score|label|rating)$/.test(key));
 }

@@ -28,26 +28,33 @@ export function unfence(text: string): string {
 
 /** The outermost JSON objects in prose, in order. */
 export function findJsonObjects(text: string): object[] {
-  const found: object[] = [];
-  const opening = /\{\s*"/g;
-  for (let open = opening.exec(text); open; open = opening.exec(text)) {
-    let end = text.length;
-    for (const token of tokens(text, open.index)) {
-      if (token.depth > 0) continue;
-      end = token.end;
-      break;
-    }
-    const value = parseBareJson(text.slice(open.index, end));
-    if (value) found.push(value);
-    // Looking again inside a broken object would take quadratic time.
-    opening.lastIndex = end;
-  }
-  return found;
+  return Array.from(objectSpans(text), ({ start, end }) => parseBareJson(text.slice(start, end))).filter(
+    (value): value is object => value !== undefined,
+  );
 }
 
-/** The strings, numbers and brackets of JSON text, each with the depth of nesting after it. */
+/** Where the outermost things that open like an object lie, with the last comma between members of each. */
+export function* objectSpans(
+  text: string,
+): Generator<{ start: number; end: number; closed: boolean; lastComma: number }> {
+  const opening = /\{\s*(?:"|'[^'\n]{1,80}' ?:|[A-Za-z_]{2,40}: )/g;
+  for (let open = opening.exec(text); open; open = opening.exec(text)) {
+    const span = { start: open.index, end: text.length, closed: false, lastComma: open.index };
+    for (const { start, end, depth } of tokens(text, open.index)) {
+      if (text[start] === ",") span.lastComma = start;
+      if (depth > 0) continue;
+      Object.assign(span, { end, closed: true });
+      break;
+    }
+    yield span;
+    // Looking again inside a broken object would take quadratic time.
+    opening.lastIndex = span.end;
+  }
+}
+
+/** The strings, numbers, commas and brackets of JSON text, each with the depth of nesting after it. */
 export function* tokens(text: string, from = 0): Generator<{ start: number; end: number; depth: number }> {
-  const token = /["[\]{}]|-?\d[\d.eE+-]*/g;
+  const token = /[",[\]{}]|-?\d[\d.eE+-]*/g;
   token.lastIndex = from;
   let depth = 0;
   for (let match = token.exec(text); match; match = token.exec(text)) {

@@ -1,5 +1,5 @@
 import { all, any, followedBy, type Place, pattern, precededBy } from "./context.js";
-import { agreed, claims, type Tier, weigh } from "./evidence.js";
+import { agreed, claims, type Tier, voidAlternatives, weigh } from "./evidence.js";
 import { verdictFields } from "./fields.js";
 import { parseJson } from "./json.js";
 import { plain } from "./plain.js";
@@ -21,7 +21,7 @@ import {
 } from "./signs.js";
 import { labelKey } from "./spelling.js";
 import { stripThinking } from "./thinking.js";
-import { labelMentions } from "./words.js";
+import { labelMentions, labelsByKey, offeredTogether } from "./words.js";
 
 export { readOpenAnswer } from "./open.js";
 export { labelKey };
@@ -95,13 +95,15 @@ const labelFields = verdictFields([ANSWER_NAMES, QUALITIES]);
 /** Makes a reader that gives the label an answer settles on, in its declared spelling, or null. */
 export function labelReader(labels: readonly string[]): (text: string) => string | null {
   const declared = new Set(labels);
-  const byKey = new Map<string, string | null>();
-  // Labels that share a key, such as `m` and `M`, are told apart only by their exact spelling.
-  for (const label of declared) byKey.set(labelKey(label), byKey.has(labelKey(label)) ? null : label);
+  const byKey = labelsByKey(labels);
   const mentionsIn = labelMentions(byKey);
 
   const readBare = (text: string) => (declared.has(text) ? text : byKey.get(labelKey(text)));
-  const readProse = (text: string) => weigh(mentionsIn(plain(text)), TIERS);
+  const readProse = (text: string) => {
+    const mentions = mentionsIn(plain(text));
+    voidAlternatives(mentions, offeredTogether);
+    return weigh(mentions, TIERS);
+  };
 
   return (text) => {
     if (declared.has(text)) return text;

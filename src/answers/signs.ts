@@ -50,7 +50,7 @@ export const concluding = precededBy(pattern`
 /** Words after which a negation or a condition no longer applies. */
 const TURN = pattern`\b(?:but|so|however|therefore|thus|hence|because|yet|as it)\b`;
 
-const negated = any(
+export const negated = any(
   precededBy(pattern`
     (?:\b(?:not|never|no|cannot|neither|hardly|nothing|without)|n't) (?:(?!${TURN}|and\b|I\b(?! think))[\w']{1,15} ){0,6}${OPEN}
     |\b(?:than|instead of|short of|far from|at least|at most|above|below|up to) (?:an? )?${OPEN}
@@ -60,7 +60,7 @@ const negated = any(
       |(?:[이가은는] ?)?아[니닙닌님]|[하이]지는? 않|이상|이하)`),
 );
 
-const supposed = any(
+export const supposed = any(
   // "If I had to choose" leads to a real verdict.
   precededBy(pattern`
     (?:(?:${SENTENCE_START}|, |\bbut )(?:if(?! I )|unless|had (?:it|the)|with (?:more|better))|\bwhether|もし|만약|如果)

@@ -1,6 +1,6 @@
 import { escapePattern } from "../base/text.js";
 import { all, any, followedBy, not, pattern, precededBy } from "./context.js";
-import { between, type Mention, voidAlternatives } from "./evidence.js";
+import { between, type Mention } from "./evidence.js";
 import { CLOSE, OPEN } from "./signs.js";
 import { labelKey } from "./spelling.js";
 
@@ -44,16 +44,23 @@ export function labelMentions(labelOf: ReadonlyMap<string, string | null>): (tex
   const edge = `(?:(?<!${SPACED})|(?!${SPACED}))`;
   const label = new RegExp(`${edge}(?:${names.join("|") || "(?!)"})${edge}`, "giu");
 
-  return (text) => {
-    const mentions = Array.from(text.matchAll(label), ({ 0: match, index }) => {
+  return (text) =>
+    Array.from(text.matchAll(label), ({ 0: match, index }) => {
       const key = labelKey(match);
       const value = labelOf.get(key) ?? byWords.get(key.replace(SEPARATOR, " ")) ?? null;
       return { text, start: index, end: index + match.length, value };
     }).filter(not(any(partOfMore, ordinaryWord)));
-    voidAlternatives(mentions, (first, second) => {
-      const gap = between(first, second);
-      return first.value !== second.value && (ALTERNATIVE.test(gap) || (COMMA.test(gap) && endsListEntry(second)));
-    });
-    return mentions;
-  };
+}
+
+/** Two labels are offered together, as in `major or minor`, or stand in a list. */
+export function offeredTogether(first: Mention<string>, second: Mention<string>): boolean {
+  const gap = between(first, second);
+  return first.value !== second.value && (ALTERNATIVE.test(gap) || (COMMA.test(gap) && endsListEntry(second)));
+}
+
+/** The label for each key. Labels that share a key, such as `m` and `M`, are told apart only by their exact spelling. */
+export function labelsByKey(labels: readonly string[]): Map<string, string | null> {
+  const byKey = new Map<string, string | null>();
+  for (const label of new Set(labels)) byKey.set(labelKey(label), byKey.has(labelKey(label)) ? null : label);
+  return byKey;
 }
