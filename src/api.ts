@@ -3,6 +3,7 @@ import { InputError } from "./base/errors.js";
 import type { Context } from "./collect/types.js";
 import { catalogueYaml, discoverOptions, prepareDiscovery } from "./kinds/coverage/discover.js";
 import { deciding, decisionIn } from "./kinds/votes/decide.js";
+import type { Decision } from "./kinds/votes/decision.js";
 import { liveProgress } from "./notebook/progress.js";
 import { validate } from "./plan/validate.js";
 import { ExpectationError, IncompleteError } from "./run/errors.js";
@@ -19,7 +20,6 @@ import type {
 import { evidenceOf } from "./run/result.js";
 import type {
   CoverageResult,
-  Decision,
   LoadResult,
   RepeatResult,
   Result,
@@ -55,7 +55,8 @@ export const loadSweep = (options: LoadOptions): Promise<LoadResult> => run("loa
 
 /** One verdict for a pipeline: asks, asks again if the answer is malformed, and votes until the result is clear. */
 export async function decide(options: DecideOptions): Promise<Decision> {
-  return decisionIn(insistOnEnd(await prepare(deciding, options, { dir: process.cwd() })()), options);
+  const { tables, calls } = insistOnEnd(await prepare(deciding, options, { dir: process.cwd() })());
+  return decisionIn(tables.samples, calls, options);
 }
 
 /** Has a model propose an issue catalogue from a result's answers. Returns YAML to edit, for `issues`. */

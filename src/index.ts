@@ -3,6 +3,7 @@ export { InputError } from "./base/errors.js";
 export type { Calls, Preview } from "./collect/calls.js";
 export type { Status } from "./evidence/status.js";
 export type { Sample } from "./evidence/types.js";
+export type { Decision } from "./kinds/votes/decision.js";
 export { show } from "./notebook/show.js";
 export { ExpectationError, IncompleteError } from "./run/errors.js";
 export { type DataFrame, danfo } from "./run/frames.js";

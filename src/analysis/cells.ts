@@ -1,5 +1,6 @@
 import { countIf, groupBy, isPresent, obtain } from "../base/collections.js";
-import type { Cell, Evidence, Sample } from "../evidence/types.js";
+import type { Cell, Evidence } from "../evidence/types.js";
+import { varies } from "../evidence/types.js";
 import type { Row, Value } from "../report/types.js";
 import { type Estimate, shareOverItems, tally, wilson } from "../stats/index.js";
 
@@ -71,12 +72,6 @@ function compliance({ samples }: Cell) {
 }
 
 export const VERSION_COLUMNS = ["served_model", "fingerprint", "provider"] as const;
-
-/** Whether the samples name more than one value in a column. An absent value is no change. */
-export function varies(samples: readonly Sample[], column: string): boolean {
-  const first = samples.find((sample) => sample[column] !== null)?.[column];
-  return samples.some((sample) => sample[column] !== null && sample[column] !== first);
-}
 
 /**
  * The columns that follow `item` and `condition` in every kind's `cells` table. A row names those two itself: on Node 20,

@@ -5,6 +5,7 @@ import { count, list, whole } from "../base/text.js";
 import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";
 import { renderMessages } from "../plan/prompt.js";
 import { rubricText } from "../plan/rubric.js";
+import { filledFields } from "../plan/ways.js";
 import type { Excerpt, Row, Value } from "../report/types.js";
 import { tally } from "../stats/index.js";
 
@@ -80,11 +81,12 @@ export function designMethods({ conditions, items, samples, ownReader, textLeftO
 }
 
 /** Each distinct prompt once: its templates, its rubric, and what the first item was sent. */
-export function prompts({ conditions, items: [first] }: Evidence): Excerpt[] {
+export function prompts({ conditions, items: [first], ways }: Evidence): Excerpt[] {
   const shown = conditions.filter(({ messages, rubric }) => messages?.length || (rubric && rubric.bands.length > 0));
   return [...groupBy(shown, ({ messages, rubric }) => hash([messages, rubric])).values()].map((alike) => {
     const { messages = [], rubric = null } = alike[0]!;
-    const fields = new Map(Object.entries(first?.fields ?? {}));
+    const own = new Map(Object.entries(first?.fields ?? {}));
+    const fields = ways ? filledFields(own, ways[0]!) : own;
     const rendered =
       fields.size > 0 || (rubric && messages.length > 0) ? renderMessages({ messages, rubric }, fields) : [];
     return {

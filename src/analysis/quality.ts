@@ -2,10 +2,11 @@ import { countIf, distinct, groupBy } from "../base/collections.js";
 import { count, list, quote, whole } from "../base/text.js";
 import type { Status } from "../evidence/status.js";
 import type { Cell, ConditionFacts, Evidence, Sample } from "../evidence/types.js";
+import { varies } from "../evidence/types.js";
 import { tokenCap } from "../plan/conditions.js";
 import { percent, withInterval } from "../report/figures.js";
 import { tally } from "../stats/index.js";
-import { byCondition, compliantShare, VERSION_COLUMNS, varies } from "./cells.js";
+import { byCondition, compliantShare, VERSION_COLUMNS } from "./cells.js";
 import { spoken, under } from "./sentences.js";
 
 // What every kind has to say about the samples themselves.

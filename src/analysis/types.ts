@@ -36,7 +36,7 @@ export interface Analyser<Settings = unknown> {
   /** Whether `gold` may be the user's own text, and no mere label or score. */
   hasPrivateGold?: boolean;
   /** The columns that follow from each sample's text alone, worked out again for `verify`. */
-  reread?(evidence: Evidence<Settings>): (sample: Sample) => Partial<Sample>;
+  reread?(evidence: Evidence<Settings>): ((sample: Sample) => Partial<Sample>) | undefined;
   /** The settings for a comparison; by default the last part's. `places` maps a part's samples to the comparison's. */
   combine?(
     parts: { evidence: Evidence<Settings>; places: Map<number, number> }[],

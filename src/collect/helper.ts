@@ -2,8 +2,8 @@ import { hash } from "../base/hash.js";
 import type { SharedOptions } from "../plan/options.js";
 import type { Attempt } from "../sampling/format.js";
 import type { Quota } from "../sampling/reuse.js";
+import type { Tools } from "./design.js";
 import { planExperiment } from "./plan.js";
-import type { Tools } from "./prepare.js";
 import { approvePlan, drawPlan, gather, surveyPlan } from "./sampling.js";
 import type { Context } from "./types.js";
 

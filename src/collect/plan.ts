@@ -6,21 +6,24 @@ import { LIMITS } from "../base/limits.js";
 import { whole } from "../base/text.js";
 import { scrubber } from "../models/secrets.js";
 import { planCells } from "../plan/cells.js";
-import { type PlannedCondition, planConditions, type Setting } from "../plan/conditions.js";
+import { type PlannedCondition, planConditions, type Surroundings } from "../plan/conditions.js";
 import { isFrame } from "../plan/frame-rows.js";
 import { limitIds, loadItems, seededOrder } from "../plan/items.js";
 import type { Calling, SharedOptions } from "../plan/options.js";
 import { checkFields, itemFields } from "../plan/prompt.js";
-import type { Item, PlannedCell } from "../plan/types.js";
+import type { Condition, Item, PlannedCell, Way } from "../plan/types.js";
+import { columnsBehind, inEachWay } from "../plan/ways.js";
 import { type CallLog, openLog } from "../sampling/log.js";
 import { chooseTake, type Run, runsOf } from "../sampling/takes.js";
 import { planNotices } from "./notices.js";
 import type { Context } from "./types.js";
 
-export interface Blueprint extends Pick<Setting, "scale" | "labels" | "schema"> {
+export interface Blueprint extends Pick<Surroundings, "scale" | "labels" | "schemaFor"> {
   kind: string;
   /** Item columns that are needed beyond those in the prompts. */
   columns?: string[];
+  /** The ways in which each cell is asked. Default: one. */
+  ways?(conditions: readonly Condition[]): Way[];
   /** The kind's own options, as JSON, from which `history` can analyse the run again. */
   remembered?(items: readonly Item[]): Record<string, unknown>;
 }
@@ -34,6 +37,7 @@ export interface Plan {
   cells: PlannedCell[];
   /** The cells in the order in which they are asked. */
   queue: PlannedCell[];
+  ways?: Way[];
   notices: string[];
 }
 
@@ -80,9 +84,11 @@ export function planExperiment(
       model: { info: condition.model },
       pathOf: (key) => [key],
     })) ?? planConditions(options, { ...blueprint, dir: context.dir, order: context.conditionOrder, take, history });
-  const fields = itemFields(conditions.map(({ condition }) => condition));
+  const ways = blueprint.ways?.(conditions.map(({ condition }) => condition));
+  const fields = columnsBehind(itemFields(conditions.map(({ condition }) => condition)), ways);
   const all = atOption(["items"], () => loadItems(options.items, context.dir, [...fields, ...columns]));
-  for (const condition of conditions) checkFields(condition, all);
+  const asked = inEachWay(all, ways);
+  for (const condition of conditions) checkFields(condition, asked);
   if (fields.length === 0 && all.length > 1) {
     throw new InputError("would never reach the model. Put one of their columns in the prompt, as {{column}}.", [
       "items",
@@ -93,14 +99,14 @@ export function planExperiment(
     all.map(({ id }) => id),
     options.limit,
   );
-  const planned = ids.length * conditions.length * options.runs;
+  const planned = ids.length * conditions.length * (ways?.length || 1) * options.runs;
   if (planned > LIMITS.samples) {
     throw new InputError(
       `this plans ${whole(planned)} samples, over the limit of ${whole(LIMITS.samples)}. Split the experiment.`,
     );
   }
   // Every item is planned before `limit` picks, so that a subset's samples are those of the full run.
-  const byItem = groupBy(planCells(all, conditions), ({ item }) => item.id);
+  const byItem = groupBy(planCells(asked, conditions), ({ item }) => item.id);
   const cellsOf = (order: readonly string[]) => order.flatMap((id) => byItem.get(id)!);
 
   const scrub = scrubber();
@@ -113,7 +119,7 @@ export function planExperiment(
     })),
   );
   const itemRows = { id: hash(rows), rows };
-  const { runs, limit, shuffle, timeout, notes } = options;
+  const { runs, limit, shuffle, timeout, notes, title } = options;
   const run = scrub({
     experiment,
     name,
@@ -121,15 +127,16 @@ export function planExperiment(
     take,
     conditions: conditions.map(({ condition }) => condition),
     items: itemRows.id,
-    options: { runs, limit, shuffle, timeout, notes, ...remembered?.(all), ...marks },
+    options: { runs, limit, shuffle, timeout, notes, title, ...remembered?.(all), ...marks },
   });
   return {
     run,
     itemRows,
+    ways,
     items: ids.map((id) => byItem.get(id)![0]!.item),
     cells: cellsOf(ids),
     queue: cellsOf(shuffle === undefined ? ids : seededOrder(ids, shuffle)),
-    notices: context.replay ? [] : planNotices(run.conditions, all, options.offline ? latest : undefined),
+    notices: context.replay ? [] : planNotices(run.conditions, asked, options.offline ? latest : undefined),
   };
 }
 

@@ -1,63 +1,33 @@
 import type { Format } from "../answers/format.js";
-import { count } from "../base/text.js";
-import type { Evidence, ItemFacts } from "../evidence/types.js";
-import { scrubber } from "../models/secrets.js";
-import type { Model } from "../plan/model-types.js";
+import { distinct } from "../base/collections.js";
+import { InputError } from "../base/errors.js";
+import { count, fold } from "../base/text.js";
+import type { Evidence, Sample } from "../evidence/types.js";
+import { factorColumns } from "../evidence/types.js";
 import type { SharedOptions } from "../plan/options.js";
-import { itemFields } from "../plan/prompt.js";
-import { render } from "../plan/template.js";
-import type { Item } from "../plan/types.js";
-import type { Quota } from "../sampling/reuse.js";
+import { suggest } from "../plan/suggest.js";
 import { Session } from "../sampling/session.js";
-import type { Calls } from "./calls.js";
-import { type Blueprint, logOf, nameOf } from "./plan.js";
-import { type Reader, sampleReader, toFormat } from "./reading.js";
-import { publicModel, withoutPaths } from "./samples.js";
+import { oneForEachCriterion } from "./criteria.js";
+import type { AnalysisOptions, Design, Tools } from "./design.js";
+import { keptColumns, readerOf } from "./design.js";
+import { fromAnswers } from "./from-answers.js";
+import { itemFacts, keptValue, truthColumns } from "./item-facts.js";
+import { logOf, nameOf } from "./plan.js";
+import { sampleReader, toFormat } from "./reading.js";
+import { publicModel, toSample, withoutPaths } from "./samples.js";
 import { logNotices } from "./sampling.js";
-import { fromAnswers, fromModel, type Source } from "./sources.js";
+import { fromModel, type Source } from "./sources.js";
 import type { Collected, Context, Prepared } from "./types.js";
-import type { Glance } from "./watch.js";
-
-/** What a kind that repeats a question has to say for itself. The rest is the same for all of them. */
-export interface Design<Settings> extends Blueprint {
-  runs: number;
-  format: Format;
-  /** A new reader on each call, since one may remember spellings. */
-  reader(): Reader;
-  /** `published` are those of the page that `answers` names. */
-  settings(items: readonly Item[], published?: Settings): Settings;
-  glance?: Glance;
-  /** Replaces "`runs` samples for every cell". */
-  quota?(runs: number): Quota;
-  /** Adds what takes further calls or the user's own code: a judge, checks, embeddings. */
-  enrich?(evidence: Evidence<Settings>, tools: Tools): Promise<void>;
-  /** Whether `enrich` uses the log. */
-  logs?: boolean;
-  /** The models that `enrich` calls, which a budget in dollars must be able to price. */
-  helpers?: Model[];
-  /** The most calls that they get for one answer to this item. */
-  helperCalls?(item: string): number;
-}
-
-export interface Tools {
-  session: Session;
-  items: Map<string, Item>;
-  /** The experiment's key in the log, and its take. */
-  experiment: string;
-  take: string;
-  /** Adds a second model's samples to the experiment's counts. `open` if some are still to be drawn. */
-  count(calls: Calls, open: boolean): void;
-}
-
-/** Characters of item text that a page carries for one experiment. */
-const ITEM_TEXT = 300_000;
-export const CUT_SHORT = "… (cut short)";
 
 export function prepareExperiment<Settings>(
-  options: SharedOptions,
+  options: SharedOptions & AnalysisOptions,
   context: Context,
-  design: Design<Settings>,
+  given: Design<Settings>,
 ): Prepared<Settings> {
+  const { raters, against, by, cluster } = options;
+  const keep = keptColumns(options);
+  const columns = [...(given.columns ?? []), ...keep, ...truthColumns(given.criteria?.each ?? [], raters)];
+  const design = { ...given, columns };
   const usesLog = options.answers === undefined || design.logs;
   const session = new Session(logOf(usesLog ? options : { log: false }, context.dir), options);
   if (!options.offline) session.budget.approve(0, design.helpers ?? []);
@@ -66,23 +36,35 @@ export function prepareExperiment<Settings>(
       ? fromModel(options, context, design, session)
       : fromAnswers(options, context, design);
 
-  const formatOf = ({ params }: Source["conditions"][number]): Format =>
-    options.format
-      ? toFormat(options.format)
-      : /json/.test(JSON.stringify(params?.response_format ?? ""))
-        ? "json"
-        : design.format;
+  const { criteria, ways } = source;
+  const formatOf = ({ params }: Source["conditions"][number]): Format => {
+    if (options.format) return toFormat(options.format);
+    if (/json/.test(JSON.stringify(params?.response_format ?? ""))) return "json";
+    // Nobody said what form recorded answers were asked for, and several values have no bare one.
+    const unknown =
+      design.format === "bare" && (options.answers !== undefined || (criteria && criteria.form !== "apart"));
+    return unknown ? "free" : design.format;
+  };
+  const settings = design.settingsFrom
+    ? { ...design.settings, ...design.settingsFrom(source.items, source.published as Settings | undefined) }
+    : design.settings;
+  const described = { settings, criteria, ways, raters, keep: keep.length > 0 ? keep : undefined };
+  checkKept(options, source);
   const outline: Evidence<Settings> = {
     kind: design.kind,
     name: nameOf(design.kind, options, context),
+    title: options.title,
     notes: options.notes,
-    settings: design.settings(source.items, source.published as Settings | undefined),
+    ...described,
+    against,
+    by: by && fold(by),
+    cluster: cluster && fold(cluster),
     conditions: source.conditions.map((condition) => ({
       ...condition,
       model: condition.model && publicModel(condition.model),
       format: formatOf(condition),
     })),
-    items: itemFacts(source),
+    items: itemFacts(source.items, source.conditions, described, design.rating),
     samples: [],
     missing: 0,
     ownReader: options.read === undefined ? undefined : true,
@@ -91,10 +73,12 @@ export function prepareExperiment<Settings>(
   };
 
   async function collect(): Promise<Collected<Settings>> {
-    const { samples, missing, end, ...counts } = await source.gather();
+    const { samples: answers, missing, end, ...counts } = await source.gather();
+    const samples = criteria ? oneForEachCriterion(answers, criteria) : answers;
     const problems: string[] = [];
-    const read = sampleReader(outline, design.reader(), problems);
+    const read = sampleReader(outline, readerOf(design, options, source), problems);
     for (const sample of samples) Object.assign(sample, read(sample));
+    carryColumns(outline, samples);
 
     const evidence = { ...outline, samples, missing };
     const { experiment, take } = source;
@@ -127,16 +111,30 @@ export function prepareExperiment<Settings>(
   return { outline, notices: source.notices, preview: source.preview, collect: () => session.guard(collect) };
 }
 
-function itemFacts({ items, conditions }: Source): ItemFacts[] {
-  const fields = itemFields(conditions.map(({ messages = [] }) => ({ messages })));
-  const scrub = scrubber();
-  const room = Math.max(40, Math.floor(ITEM_TEXT / (items.length * fields.length)));
-  const text = (item: Item, field: string) => {
-    const whole = scrub(render("{{field}}", () => item.fields.get(field)));
-    return whole.length > room ? whole.slice(0, room) + CUT_SHORT : whole;
-  };
-  return items.map((item) => ({
-    ...scrub({ id: item.id, gold: item.gold ?? undefined }),
-    fields: fields.length > 0 ? Object.fromEntries(fields.map((field) => [field, text(item, field)])) : undefined,
-  }));
+/** Refuses a column that is to be carried and is not there, or would hide one of ours. */
+function checkKept(
+  options: AnalysisOptions,
+  { items, answerColumns = [] }: Pick<Source, "items" | "answerColumns">,
+): void {
+  const known = distinct(items.flatMap(({ fields }) => [...fields.keys()]));
+  for (const option of ["by", "cluster", "keep"] as const) {
+    for (const name of [options[option] ?? []].flat().map(fold)) {
+      const refuse = (problem: string) => new InputError(problem, [option]);
+      if (Object.hasOwn(toSample({ item: "", condition: "", rep: 0 }, {}), name) || name === "gold")
+        throw refuse(`"${name}" is the name of a column of our own. Rename yours.`);
+      if (option === "keep" && answerColumns.includes(name)) continue;
+      if (!known.includes(name))
+        throw refuse(`the items have no column "${name}". ${suggest(name, known) || "Give `items` with it."}`);
+      const blank = option === "cluster" && items.find(({ fields }) => keptValue(fields.get(name), name) === null);
+      if (blank) throw refuse(`item "${blank.id}" has no ${name}. Fill it in.`);
+    }
+  }
+}
+
+/** Gives each sample its item's kept columns, and its condition's factors. */
+function carryColumns({ items, conditions, keep }: Evidence, samples: Sample[]): void {
+  if (!keep && !conditions.some(({ factors }) => factors)) return;
+  const columns = new Map(items.map(({ id, columns }) => [id, columns]));
+  const factors = factorColumns(conditions);
+  for (const sample of samples) Object.assign(sample, factors.get(sample.condition), columns.get(sample.item));
 }

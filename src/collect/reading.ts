@@ -1,35 +1,23 @@
+import { criteriaReader } from "../answers/criteria.js";
 import { type Format, keepsFormat } from "../answers/format.js";
+import { labelSetReader } from "../answers/label-set.js";
 import { stripThinking } from "../answers/thinking.js";
-import { obtain } from "../base/collections.js";
+import { memoise, obtain } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { isAnswer, isFailure } from "../evidence/status.js";
 import type { Evidence, Sample } from "../evidence/types.js";
+import { settingsOf } from "../evidence/types.js";
 import type { ToolCall } from "../models/reply.js";
 import { statelessFlags } from "../plan/option-parts.js";
 import type { SharedOptions } from "../plan/options.js";
+import type { Item } from "../plan/types.js";
+import { itemRecord } from "../plan/types.js";
 import type { Value } from "../report/types.js";
 
 /** What an answer says: undefined if it cannot be read, and null for free text, which has no one value. */
 export type Reader = (text: string) => Value | undefined;
 
 export const freeText: Reader = (text) => (stripThinking(text).trim() ? null : undefined);
-
-/** The user's own `read`, if there is one. What it extracts still has to be a value that `convert` accepts. */
-export function withOwnReader(read: SharedOptions["read"], convert: Reader): Reader {
-  if (read === undefined) return convert;
-  const expression =
-    typeof read === "function" ? undefined : new RegExp(read, typeof read === "string" ? "" : statelessFlags(read));
-  return (text) => {
-    const answer = stripThinking(text).trim();
-    const match = expression?.exec(answer);
-    const extracted =
-      typeof read === "function"
-        ? read(answer)
-        : match && (match.slice(1).find((group) => group !== undefined) ?? match[0]);
-    if (extracted === null || extracted === undefined || Number.isNaN(extracted)) return undefined;
-    return convert(typeof extracted === "object" ? JSON.stringify(extracted) : String(extracted));
-  };
-}
 
 export function toFormat(option: string | RegExp): Format {
   if (option instanceof RegExp) return { pattern: option.source, flags: statelessFlags(option) };
@@ -41,47 +29,119 @@ export function answerIn(text: string, calls: readonly ToolCall[] | undefined): 
   return calls && !text.trim() ? calls.map((call) => call.arguments).join("\n") : text;
 }
 
+/** The values of a label that is one of a set. */
+export const YES = "yes";
+export const NO = "no";
+
+/** Where an answer stands. */
+export interface Where {
+  item: string;
+  condition: string;
+  criterion?: string;
+}
+
+/** Reads the value that belongs at `where` from an answer, which may hold those of other criteria too. */
+export type PlaceReader = (text: string, where: Where) => Value | undefined;
+
+/** The author's own `read`, with the items that it is told of. */
+export interface OwnReading {
+  read: NonNullable<SharedOptions["read"]>;
+  itemOf(id: string): Item;
+}
+
+/** A kind's built-in reader. `extracted` if the text is a value that the author's own reader picked out. */
+export type ReaderFor<Settings> = (settings: Settings, extracted?: boolean) => Reader;
+
+/** The reader of an experiment, whether an answer holds one value or several, and whoever extracts them. */
+export function placeReader<Settings>(
+  { settings, criteria }: Pick<Evidence<Settings>, "settings" | "criteria">,
+  readerFor: ReaderFor<Settings>,
+  own?: OwnReading,
+): PlaceReader {
+  const each = criteria?.each ?? [undefined];
+  const readers = new Map(each.map((one) => [one?.name, readerFor(settingsOf(settings, one), own !== undefined)]));
+  const named = [...readers].map(([name = "", read]) => ({
+    name,
+    read: (text: string) => (read(text) ?? null) as string | number | null,
+  }));
+
+  function valuesReader(): PlaceReader {
+    if (criteria?.form === "together") {
+      const valuesIn = memoise(criteriaReader(named));
+      return (text, { criterion }) => valuesIn(text).get(criterion!);
+    }
+    if (criteria?.form === "set") {
+      const setIn = memoise(labelSetReader(named.map(({ name }) => name)));
+      return (text, { criterion }) => (setIn(text) ? (setIn(text)!.includes(criterion!) ? YES : NO) : undefined);
+    }
+    return (text, { criterion }) => readers.get(criterion)?.(text);
+  }
+  const read = valuesReader();
+  if (!own) return read;
+  const extract = extractor(own);
+  return (text, where) => {
+    const extracted = extract(stripThinking(text).trim(), where);
+    if (extracted === null || extracted === undefined || Number.isNaN(extracted)) return undefined;
+    // What it extracts still has to be a value that the built-in reader accepts.
+    return read(typeof extracted === "object" ? JSON.stringify(extracted) : String(extracted), where);
+  };
+}
+
+function extractor({ read, itemOf }: OwnReading): (answer: string, where: Where) => unknown {
+  if (typeof read === "function") {
+    const recordOf = memoise((id: string) => itemRecord(itemOf(id)));
+    return (answer, { item, condition }) => read(answer, { item: recordOf(item), condition });
+  }
+  const expression = new RegExp(read, typeof read === "string" ? "" : statelessFlags(read));
+  return (answer) => {
+    const match = expression.exec(answer);
+    return match && (match.slice(1).find((group) => group !== undefined) ?? match[0]);
+  };
+}
+
 type Reading = Pick<Sample, "status" | "value" | "compliant">;
 
-/** Reads samples, each distinct text once. `problems` collects what a user's reader threw. */
+/** Reads samples, each distinct text once. `problems` collects what the author's reader threw. */
 export function sampleReader(
-  evidence: Pick<Evidence, "conditions">,
-  reader: Reader,
+  { conditions, ownReader }: Pick<Evidence, "conditions" | "ownReader">,
+  reader: PlaceReader,
   problems: string[] = [],
 ): (sample: Sample) => Reading {
-  const formats = new Map(
-    evidence.conditions.map(({ name, format }) => [name, { format, known: new Map<string, Reading>() }]),
-  );
+  const formats = new Map(conditions.map(({ name, format }) => [name, format]));
+  const known = memoise((_condition: string) => memoise((_place: string) => new Map<string, Reading>()));
 
-  function read(text: string, format: Format): Reading {
+  function read(text: string, sample: Sample): Reading {
     if (!text.trim()) return { status: "empty", value: null, compliant: false };
     let value: Value | undefined;
     try {
-      value = reader(text);
+      value = reader(text, sample);
     } catch (error) {
       problems.push(messageOf(error));
     }
+    const format = formats.get(sample.condition)!;
     const compliant = keepsFormat(text, format, typeof value === "boolean" ? String(value) : (value ?? null));
     return { status: value === undefined ? "unparsed" : "ok", value: value ?? null, compliant };
   }
 
   return (sample) => {
-    if (!isAnswer(sample.status))
-      return { status: sample.status, value: null, compliant: isFailure(sample.status) ? null : false };
-    const { format, known } = formats.get(sample.condition)!;
-    return obtain(
-      known,
-      answerIn(sample.text ?? "", sample.tool_calls === null ? undefined : JSON.parse(sample.tool_calls)),
-      (text) => read(text, format),
-    );
+    const { status, item, condition, criterion = "", text, tool_calls } = sample;
+    if (!isAnswer(status)) return { status, value: null, compliant: isFailure(status) ? null : false };
+    // The author's reader is told the item, and may read one text differently for another.
+    const alike = known(condition)(ownReader ? `${criterion}\n${item}` : criterion);
+    const answer = answerIn(text ?? "", tool_calls === null ? undefined : JSON.parse(tool_calls));
+    return obtain(alike, answer, () => read(answer, sample));
   };
 }
 
 /** A `reread` for a kind whose values come from a built-in reader. It runs no pattern from the page. */
-export function rereadWith(evidence: Evidence, reader: Reader): (sample: Sample) => Partial<Sample> {
-  const read = sampleReader({ conditions: evidence.conditions.map(({ name }) => ({ name, format: "free" })) }, reader);
-  return (sample) => {
-    const { status, value } = read(sample);
-    return { status, value };
+export const rereadWith =
+  <Settings>(readerFor: ReaderFor<Settings>) =>
+  (evidence: Evidence<Settings>): ((sample: Sample) => Partial<Sample>) | undefined => {
+    if (evidence.ownReader) return undefined;
+    const conditions = evidence.conditions.map(({ name }) => ({ name, format: "free" as const }));
+    const read = sampleReader({ conditions }, placeReader(evidence, readerFor));
+    return (sample) => {
+      const { status, value } = read(sample);
+      return { status, value };
+    };
   };
-}

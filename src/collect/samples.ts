@@ -11,11 +11,11 @@ export const withoutPaths = (text: string): string => text.replace(FOLDERS, "…
 /** Dates to the second repeat, and so take little room in memory and in a page. */
 const toSecond = memoise((time: string) => `${time}Z`);
 
-type Place = Pick<Sample, "item" | "condition" | "rep">;
+type Place = Pick<Sample, "item" | "condition" | "rep" | "criterion" | "order">;
 
 /** A sample that has not been read yet: any answer has the status `ok`. */
 export function toSample(
-  { item, condition, rep }: Place,
+  { item, condition, rep, ...way }: Place,
   attempt: Partial<Attempt>,
   promptHash?: string,
   attempts?: number,
@@ -23,6 +23,7 @@ export function toSample(
   return {
     item,
     condition,
+    ...way,
     rep,
     status:
       attempt.outcome === "answered" ? "ok" : attempt.outcome === "cancelled" ? "error" : (attempt.outcome ?? "error"),

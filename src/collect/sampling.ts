@@ -113,7 +113,7 @@ export function gather(session: Session, surveys: readonly Survey[]): Gathered {
       }
       const attempts = session.log.contents.attempts(keyOf({ cell, rep })).length;
       const sample = toSample(
-        { item: cell.item.id, condition: cell.condition.name, rep },
+        { item: cell.item.id, condition: cell.condition.name, rep, ...cell.item.way },
         attempt,
         cell.promptHash,
         attempts,

@@ -1,24 +1,28 @@
 import { sum } from "d3-array";
-import { atOption, InputError } from "../base/errors.js";
-import type { ConditionFacts } from "../evidence/types.js";
-import { limitIds, loadItems } from "../plan/items.js";
+import type { ConditionFacts, Criteria } from "../evidence/types.js";
 import type { SharedOptions, sharedOptions } from "../plan/options.js";
-import { loadRubric } from "../plan/rubric.js";
-import type { Item } from "../plan/types.js";
+import type { Item, Way } from "../plan/types.js";
+import { crossed } from "../plan/ways.js";
 import type { Session } from "../sampling/session.js";
 import type { Preview } from "./calls.js";
+import { criteriaWays } from "./criteria.js";
+import type { AnalysisOptions, Design, Tools } from "./design.js";
+import { answerSchema, criteriaUnder, readerOf } from "./design.js";
+import { liveReading } from "./live-reading.js";
 import { topUpNotices } from "./notices.js";
 import { planExperiment, remember } from "./plan.js";
-import type { Design, Tools } from "./prepare.js";
-import { noCalls, previewOf, withHelpers } from "./preview.js";
-import { loadAnswers } from "./recorded/index.js";
+import { previewOf, withHelpers } from "./preview.js";
 import { approvePlan, type Drawn, drawPlan, type Gathered, gather, surveyPlan } from "./sampling.js";
 import type { Context } from "./types.js";
 
 /** Samples, from a model or from `answers`. */
-export interface Source extends Pick<Tools, "experiment" | "take"> {
+export interface Source<Settings = unknown> extends Pick<Tools, "experiment" | "take"> {
   items: Item[];
   conditions: Omit<ConditionFacts, "format">[];
+  criteria?: Criteria<Settings>;
+  ways?: Way[];
+  /** The columns that recorded answers brought for themselves, and not for their items. */
+  answerColumns?: string[];
   /** The settings that a page's answers were drawn under, if it is of this kind. */
   published?: unknown;
   /** What is odd about it, and no error. */
@@ -29,30 +33,48 @@ export interface Source extends Pick<Tools, "experiment" | "take"> {
 
 /** The options that shape calls, which mean nothing for answers recorded elsewhere. */
 export const ASKING_ONLY = [
-  ...["model", "prompt", "system", "params", "conditions", "structured", "perturb", "runs"],
+  ...["model", "prompt", "system", "params", "conditions", "grid", "structured", "perturb", "runs"],
   ...["take", "fresh", "shuffle", "seedPerRep"],
 ] as const satisfies (keyof typeof sharedOptions.shape)[];
 
 export function fromModel<Settings>(
-  options: SharedOptions,
+  options: SharedOptions & AnalysisOptions,
   context: Context,
   design: Design<Settings>,
   session: Session,
-): Source {
+): Source<Settings> {
   const runs = options.runs ?? design.runs;
+  const { raters, against, by, cluster, keep } = options;
   const remembered = (items: readonly Item[]) => ({
     read: remember(options.read),
     format: remember(options.format),
+    ...{ raters, against, by, cluster, keep },
     ...design.remembered?.(items),
   });
-  const plan = planExperiment({ ...options, runs }, context, session.log, { ...design, remembered });
-  const quota = design.quota?.(runs) ?? ((soFar) => runs - soFar.length);
+  const plan = planExperiment({ ...options, runs }, context, session.log, {
+    ...design,
+    remembered,
+    schemaFor: (messages) => answerSchema(design, messages),
+    ways(conditions) {
+      const criteria = criteriaUnder(design, conditions);
+      return crossed(design.ways?.(conditions), criteria && criteriaWays(criteria, conditions));
+    },
+  });
+  const criteria = criteriaUnder(design, plan.run.conditions);
+  const { quota, glance } = liveReading(
+    design,
+    readerOf(design, options, { criteria, items: plan.items }),
+    runs,
+    criteria,
+  );
   let surveys = surveyPlan(session, plan, quota);
   const surveyedAt = session.log.contents.size;
   if (!options.dryRun) approvePlan(session, surveys);
   return {
     ...plan.run,
     items: plan.items,
+    criteria,
+    ways: plan.ways?.length ? plan.ways : undefined,
     notices: [...plan.notices, ...(options.offline ? [] : topUpNotices(surveys))],
     preview: () =>
       withHelpers(
@@ -62,58 +84,8 @@ export function fromModel<Settings>(
     async gather() {
       // An earlier experiment of the same study may have drawn some of these samples since.
       if (session.log.contents.size !== surveyedAt) surveys = surveyPlan(session, plan, quota);
-      const drawn = await drawPlan(session, plan, quota, surveys, context, design.glance);
+      const drawn = await drawPlan(session, plan, quota, surveys, context, glance);
       return { ...gather(session, drawn.surveys), end: drawn.end };
     },
-  };
-}
-
-export function fromAnswers<Settings>(
-  options: SharedOptions,
-  { dir }: Context,
-  { kind, scale, columns = [], helperCalls }: Design<Settings>,
-): Source {
-  const stray = ASKING_ONLY.find((key) => options[key] !== undefined);
-  if (stray)
-    throw new InputError("has no effect on `answers`, which are recorded already. Remove one of the two.", [stray]);
-  const recorded = atOption(["answers"], () => loadAnswers(options.answers!, dir, { kind, name: options.name }));
-  const rubric = atOption(["rubric"], () => loadRubric(options.rubric, dir, scale));
-  if (rubric && !scale) throw new InputError("has no effect on these answers. Remove it.", ["rubric"]);
-
-  const described = new Map(
-    atOption(["items"], () => (options.items ? loadItems(options.items, dir, columns) : [])).map((item) => [
-      item.id,
-      item,
-    ]),
-  );
-  const unknown = options.items && recorded.items.find(({ id }) => !described.has(id));
-  if (unknown) throw new InputError(`lack the id "${unknown.id}", which the answers name.`, ["items"]);
-
-  const kept = new Set(
-    limitIds(
-      recorded.items.map(({ id }) => id),
-      options.limit,
-    ),
-  );
-  const samples = options.limit ? recorded.samples.filter(({ item }) => kept.has(item)) : recorded.samples;
-  return {
-    experiment: options.name ?? kind,
-    take: "first",
-    items: recorded.items
-      .filter(({ id }) => kept.has(id))
-      .map(({ id, gold, fields }) => ({
-        id,
-        gold: described.get(id)?.gold ?? gold,
-        fields: described.get(id)?.fields ?? fields,
-      })),
-    conditions: recorded.conditions.map((name) => ({ name, rubric })),
-    published: recorded.settings,
-    notices: [],
-    preview: () =>
-      withHelpers(
-        noCalls(samples.length),
-        sum(samples, ({ item }) => helperCalls?.(item)),
-      ),
-    gather: async () => ({ samples, missing: 0, calls: { new: 0, reused: samples.length, failed: 0 } }),
   };
 }

@@ -13,7 +13,7 @@ const GLANCE_CELLS = 200;
 
 /** How a kind sums up the answers so far. */
 export interface Glance {
-  read(text: string): Value | undefined;
+  read(text: string, cell: PlannedCell): Value | undefined;
   describe(cells: Value[][]): string | null;
 }
 
@@ -30,12 +30,8 @@ export async function watch(
   const values = new Map<PlannedCell, Value[]>();
   function note(cell: PlannedCell, { outcome, text }: Attempt): void {
     if (!glance || outcome !== "answered" || (values.size >= GLANCE_CELLS && !values.has(cell))) return;
-    try {
-      const value = glance.read(text);
-      if (value !== undefined) obtain(values, cell, () => []).push(value);
-    } catch {
-      // What a user's reader throws is reported with the result.
-    }
+    const value = glance.read(text, cell);
+    if (value !== undefined) obtain(values, cell, () => []).push(value);
   }
 
   const counts = { total: 0, done: 0, reused: 0, failed: 0 };

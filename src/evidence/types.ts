@@ -1,11 +1,13 @@
 import type { Format } from "../answers/format.js";
-import type { Condition } from "../plan/types.js";
-import type { Value } from "../report/types.js";
+import { distinct } from "../base/collections.js";
+import type { Condition, Rubric, Way } from "../plan/types.js";
+import type { Row, Value } from "../report/types.js";
 import type { Status } from "./status.js";
 
 /** One row of the `samples` table. A kind may add columns of its own. */
-export interface Sample {
-  [column: string]: Value;
+export type Sample = Row & Way["place"] & CommonSample;
+
+interface CommonSample {
   item: string;
   condition: string;
   rep: number;
@@ -34,11 +36,35 @@ export interface Sample {
 /** A condition. Answers recorded elsewhere bring only its name. */
 export type ConditionFacts = Partial<Condition> & { name: string; format: Format };
 
-export interface ItemFacts {
-  id: string;
+/** What people say of an item. */
+export interface Truth {
   gold?: unknown;
+  /** One for each rater, null where that one left it blank. */
+  ratings?: Value[];
+}
+
+export interface ItemFacts extends Truth {
+  id: string;
+  /** The truth on each criterion, in their order. */
+  criteria?: Truth[];
+  /** The columns that `by`, `cluster` and `keep` name. */
+  columns?: Row;
   /** The fields that the prompts use, cut short where there is a great deal of text. */
   fields?: Record<string, string>;
+}
+
+/** One of the named values that an experiment reads. */
+export interface Criterion<Settings = unknown> {
+  name: string;
+  /** Laid over the experiment's. */
+  settings: Partial<Settings>;
+  rubric?: Rubric;
+}
+
+export interface Criteria<Settings = unknown> {
+  each: Criterion<Settings>[];
+  /** Whether an answer holds one criterion, a value for each, or the names of those that apply. */
+  form: "apart" | "together" | "set";
 }
 
 export type Limits = Record<string, { min?: number; max?: number }>;
@@ -47,8 +73,19 @@ export type Limits = Record<string, { min?: number; max?: number }>;
 export interface Evidence<Settings = unknown> {
   kind: string;
   name: string;
+  title?: string;
   notes?: string;
   settings: Settings;
+  /** Where there are any, each sample is one criterion's, and an answer that holds several is a sample of each. */
+  criteria?: Criteria<Settings>;
+  ways?: Way[];
+  raters?: string[];
+  /** Names of item columns. */
+  cluster?: string;
+  by?: string;
+  /** The columns of the items and answers that the tables carry. */
+  keep?: string[];
+  against?: "baseline" | "all";
   conditions: ConditionFacts[];
   items: ItemFacts[];
   samples: Sample[];
@@ -79,4 +116,25 @@ export interface Cell<V extends Value = Value> {
   samples: Sample[];
   /** The values of the readable samples. */
   values: V[];
+}
+
+/** The settings under which one criterion is read and analysed. */
+export const settingsOf = <Settings>(settings: Settings, criterion?: Criterion<Settings>): Settings =>
+  criterion ? { ...settings, ...criterion.settings } : settings;
+
+/** Each condition's level of every factor. One that `perturb` added has none. */
+export function factorColumns(conditions: readonly ConditionFacts[]): Map<string, Row> {
+  const names = distinct(conditions.flatMap(({ factors = {} }) => Object.keys(factors)));
+  return new Map(
+    conditions.map(({ name, factors }) => [
+      name,
+      Object.fromEntries(names.map((each) => [each, factors?.[each] ?? null])),
+    ]),
+  );
+}
+
+/** Whether the samples name more than one value in a column. An absent value is no change. */
+export function varies(samples: readonly Sample[], column: string): boolean {
+  const first = samples.find((sample) => sample[column] !== null)?.[column];
+  return samples.some((sample) => sample[column] !== null && sample[column] !== first);
 }

@@ -1,5 +1,7 @@
 import { firstDuplicate } from "../base/collections.js";
 import { atOption, InputError, type OptionPath } from "../base/errors.js";
+import type { GridCondition } from "./grid.js";
+import { gridConditions } from "./grid.js";
 import { resolveModel } from "./model.js";
 import type { Model } from "./model-types.js";
 import type { Asking, SharedOptions } from "./options.js";
@@ -7,7 +9,7 @@ import { perturbed } from "./perturb.js";
 import { fromFile, toMessages } from "./prompt.js";
 import { loadRubric } from "./rubric.js";
 import { fieldsOf } from "./template.js";
-import type { Condition, Definition, Params } from "./types.js";
+import type { Condition, Definition, Message, Params } from "./types.js";
 import { checkNesting } from "./validate.js";
 
 export interface PlannedCondition {
@@ -18,7 +20,7 @@ export interface PlannedCondition {
 }
 
 /** What the conditions depend on beyond their options. */
-export interface Setting {
+export interface Surroundings {
   dir: string;
   take: string;
   /** The names of the conditions, where the option cannot hold their order. */
@@ -28,7 +30,7 @@ export interface Setting {
   scale?: readonly [number, number];
   labels?: readonly string[];
   /** What `structured: true` asks the server to enforce. */
-  schema?: Record<string, unknown>;
+  schemaFor?(messages: Message[]): Record<string, unknown> | undefined;
 }
 
 export const DEFAULT_CONDITION = "default";
@@ -41,8 +43,12 @@ const RESERVED_PARAMS: Record<string, string> = {
 };
 
 /** Each condition with the experiment's options filled in, the baseline first. */
-export function planConditions(options: SharedOptions, setting: Setting): PlannedCondition[] {
-  const entries = Object.entries(options.conditions ?? { [DEFAULT_CONDITION]: {} });
+export function planConditions(options: SharedOptions, setting: Surroundings): PlannedCondition[] {
+  const { grid, conditions } = options;
+  if (grid && conditions) throw new InputError("makes the conditions. Remove it or `conditions`.", ["grid"]);
+  const entries: [string, GridCondition | null][] = grid
+    ? atOption(["grid"], () => gridConditions(grid))
+    : Object.entries(conditions ?? { [DEFAULT_CONDITION]: {} });
   const place = (name: string) => setting.order?.indexOf(name) ?? 0;
   entries.sort(([a], [b]) => place(a) - place(b));
   if (entries.length === 0) throw new InputError("is empty. Name a condition, or leave it out.", ["conditions"]);
@@ -68,17 +74,23 @@ export function planConditions(options: SharedOptions, setting: Setting): Planne
   if (options.perturb) {
     const baseline = planned[0]!;
     for (const condition of perturbed(baseline.condition, options.perturb, setting.labels))
-      planned.push({ ...baseline, condition });
+      planned.push({ ...baseline, condition: { ...condition, label: undefined, factors: undefined } });
   }
   const twice = firstDuplicate(planned.map(({ condition }) => condition.name));
-  if (twice) throw new InputError(`there would be two conditions named "${twice}".`, ["perturb"]);
+  if (twice) throw new InputError(`there would be two conditions named "${twice}".`, [grid ? "grid" : "perturb"]);
   return planned;
 }
 
 const NO_RUBRIC_SLOT = "would never reach the model. Put {{rubric}} in the prompt.";
 
-function planCondition(name: string, own: Asking, options: SharedOptions, setting: Setting): PlannedCondition {
-  const pathOf = (key: keyof Asking) => (own[key] === undefined ? [key] : ["conditions", name, key]);
+function planCondition(
+  name: string,
+  own: GridCondition,
+  options: SharedOptions,
+  setting: Surroundings,
+): PlannedCondition {
+  const pathOf = (key: keyof Asking) =>
+    own[key] === undefined ? [key] : own.factors ? ["grid", key] : ["conditions", name, key];
   const option = <K extends keyof Asking>(key: K) => (own[key] === undefined ? options[key] : own[key]) as Asking[K];
   const past = own.take === options.take ? undefined : recordedUnder(own.take, name, setting.history);
 
@@ -102,7 +114,8 @@ function planCondition(name: string, own: Asking, options: SharedOptions, settin
       : atOption(pathOf("rubric"), () => loadRubric(hasSlot ? option("rubric") : null, setting.dir, setting.scale));
 
   const params = atOption(pathOf("params"), () => mergeParams(past?.params ?? options.params, own.params));
-  if (option("structured")) params.response_format = atOption(pathOf("structured"), () => enforce(setting.schema));
+  if (option("structured"))
+    params.response_format = atOption(pathOf("structured"), () => enforce(setting.schemaFor?.(messages)));
   const seedPerRep = past ? past.seedPerRep : options.seedPerRep;
   if (seedPerRep !== undefined && "seed" in params)
     throw new InputError("would replace params.seed. Keep one.", ["seedPerRep"]);
@@ -114,6 +127,8 @@ function planCondition(name: string, own: Asking, options: SharedOptions, settin
   const take = own.take ?? setting.take;
   const condition = {
     name,
+    label: own.label,
+    factors: own.factors,
     model: model.info,
     messages,
     rubric,
@@ -142,7 +157,7 @@ export function mergeParams(inherited: Params = {}, own: Params = {}): Params {
   return Object.fromEntries(merged);
 }
 
-export function enforce(schema: Setting["schema"]) {
+function enforce(schema: Record<string, unknown> | undefined) {
   if (!schema) throw new InputError("has no schema to enforce in this experiment. Remove it.");
   return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
 }

@@ -1,8 +1,11 @@
 import * as z from "zod";
+import { firstDuplicate } from "../base/collections.js";
+import { messageOf } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
+import { fold } from "../base/text.js";
 import { modelOption } from "./model-option.js";
 import { callback, pattern, plainObject, positiveInt, word } from "./option-parts.js";
-import { rowSource } from "./row-source.js";
+import { answersOption, rowSource } from "./row-source.js";
 
 // The build turns these schemas into the published types and the study's JSON Schema.
 // `tsType` names the type of what JSON cannot hold.
@@ -17,7 +20,7 @@ export const rubricObject = z.strictObject({
     .optional(),
 });
 
-const rubricOption = z
+export const rubricOption = z
   .union([z.string().min(1), rubricObject, z.null()])
   .describe("Score bands, or a YAML, JSON or text file of them. Fills {{rubric}}.");
 
@@ -38,9 +41,17 @@ export const asking = z.strictObject({
   structured: z.boolean().optional().describe("Asks the server to enforce a JSON schema on the answer."),
 });
 
+const conditionOption = asking.extend({
+  label: z.string().min(1).optional().describe("What pages and sentences call it. Default: its name."),
+});
+
+/** A factor's levels: a list, or a map from each level's name to its value. */
+const levels = z.union([z.array(z.unknown()).min(1), plainObject]);
+
 /** How calls are made and where they are kept. */
 export const calling = z.strictObject({
   name: word.optional().describe("Ties the versions of an experiment together in the log."),
+  title: z.string().min(1).optional().describe("The heading on a page. Default: the name."),
   notes: z.string().optional().describe("Markdown for the report."),
   log: z
     .union([z.string().min(1), z.literal(false)])
@@ -67,16 +78,46 @@ const limitsOption = z
   )
   .describe("Limits on columns of `cells`, such as { score_sd: { max: 5 } }.");
 
+const flaggedPattern = z
+  .strictObject({ pattern: z.string().min(1), flags: z.string().optional() })
+  .transform(({ pattern, flags }, { issues }) => {
+    try {
+      return new RegExp(pattern, flags);
+    } catch (error) {
+      issues.push({ code: "custom", message: messageOf(error), input: pattern, path: ["pattern"] });
+      return z.NEVER;
+    }
+  });
+
+export type OwnReader = (text: string, where: { item: Record<string, unknown>; condition: string }) => unknown;
+
+export const ratersOption = z
+  .array(word)
+  .min(1)
+  .refine((raters) => firstDuplicate(raters.map(fold)) === undefined, "names a rater twice.")
+  .describe("Item columns that hold each rater's verdict. Without `gold`, their consensus is the gold.");
+
 /** The options of every experiment that repeats a question. */
 export const sharedOptions = z.strictObject({
   ...asking.shape,
   ...calling.shape,
   items: rowSource.optional().describe("Rows, a DataFrame, or a CSV, TSV, JSON, JSON Lines or YAML file."),
-  answers: rowSource.optional().describe("Answers recorded elsewhere, in place of `model` and `prompt`."),
+  answers: answersOption.optional(),
   conditions: z
-    .record(z.string().min(1), asking.nullable())
+    .record(z.string().min(1), conditionOption.nullable())
     .optional()
     .describe("Ways of asking, by name. The first is the baseline."),
+  grid: z
+    .record(z.string().min(1), levels)
+    .optional()
+    .describe("Makes a condition of each combination, such as { model: […], temperature: […] }."),
+  against: z
+    .enum(["baseline", "all"])
+    .optional()
+    .describe('Compares each condition with the baseline, or with "all" the others.'),
+  by: word.optional().describe("An item column. The `slices` table has the main figures for each of its values."),
+  cluster: word.optional().describe("An item column. Items that share its value are not taken as independent."),
+  keep: z.array(word).optional().describe("Short columns of the items or answers to carry into the tables."),
   perturb: z
     .array(z.enum(["whitespace", "labels", "examples"]))
     .min(1)
@@ -92,11 +133,16 @@ export const sharedOptions = z.strictObject({
   read: z
     .union([
       pattern,
-      callback<(text: string) => unknown>("(text: string) => string | number | boolean | null | undefined"),
+      callback<OwnReader>(
+        "(text: string, where: { item: { [key: string]: any }; condition: string }) => string | number | boolean | object | null | undefined",
+      ),
     ])
     .optional()
     .describe("A regular expression or function in place of the built-in answer reader."),
-  format: pattern.optional().describe('The form asked for: "bare", "json", "free" or a pattern.'),
+  format: z
+    .union([...pattern.options, flaggedPattern])
+    .optional()
+    .describe('The form asked for: "bare", "json", "free" or a pattern.'),
   expect: limitsOption.optional(),
 });
 
@@ -104,3 +150,5 @@ export type RubricOption = z.output<typeof rubricOption>;
 export type Asking = z.output<typeof asking>;
 export type Calling = z.output<typeof calling>;
 export type SharedOptions = z.output<typeof sharedOptions>;
+
+export type ConditionOption = z.output<typeof conditionOption>;

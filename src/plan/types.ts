@@ -26,11 +26,27 @@ export interface Item {
   gold: unknown;
   /** Every column, under its folded name. */
   fields: Map<string, unknown>;
+  /** Which of its ways this is, where an item is asked in several. */
+  way?: Way["place"];
+}
+
+/** An item as the user's own functions get it. */
+export const itemRecord = ({ id, fields }: Item): Record<string, unknown> => ({ ...Object.fromEntries(fields), id });
+
+/** One of the ways in which every cell is asked, such as one criterion or one order of a pair. */
+export interface Way {
+  /** The columns that tell its samples from those of the other ways. */
+  place: { criterion?: string; order?: string };
+  /** Template fields that it fills: with a text, or from another column of the item. */
+  fills: Record<string, string | { column: string }>;
 }
 
 /** One way of asking, fully resolved: what the log's run line and the report hold. */
 export interface Condition {
   name: string;
+  label?: string;
+  /** Its level of each factor of a grid. */
+  factors?: Record<string, string>;
   model: ModelInfo;
   /** Templates. */
   messages: Message[];

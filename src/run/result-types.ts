@@ -28,13 +28,3 @@ export type VotesResult = Result<Shared | "shares" | "groups" | "convergence" | 
 export type CoverageResult = Result<Shared | "issues" | "matches" | "unmatched" | "discovery">;
 export type RepeatResult = Result<Shared | "variants">;
 export type LoadResult = Result<"levels">;
-
-export interface Decision {
-  /** The verdict, or "undecided" on a tie or after too many malformed answers. */
-  label: string;
-  decided: boolean;
-  tally: Record<string, number>;
-  /** Answers that were unreadable or failed. */
-  malformed: number;
-  calls: Calls;
-}

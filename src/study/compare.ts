@@ -2,7 +2,7 @@ import { distinct, firstDuplicate, groupBy, isRecord } from "../base/collections
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { LIMITS } from "../base/limits.js";
-import { CUT_SHORT } from "../collect/prepare.js";
+import { CUT_SHORT } from "../collect/item-facts.js";
 import type { ProgressDisplay } from "../collect/progress.js";
 import { question } from "../evidence/question.js";
 import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";

@@ -66,9 +66,9 @@ export function prepareDiscovery(
     kind: "discover",
     runs: 1,
     format: "json",
-    schema: SCHEMA,
+    schemaFor: () => SCHEMA,
     reader: () => freeText,
-    settings: () => null,
+    settings: null,
   });
 }
 

@@ -3,8 +3,9 @@ import { stripThinking } from "../../answers/thinking.js";
 import { distinct, groupBy, obtain } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
 import { hash } from "../../base/hash.js";
+import type { Tools } from "../../collect/design.js";
 import { remember } from "../../collect/plan.js";
-import { prepareExperiment, type Tools } from "../../collect/prepare.js";
+import { prepareExperiment } from "../../collect/prepare.js";
 import { freeText } from "../../collect/reading.js";
 import { publicModel } from "../../collect/samples.js";
 import type { Context } from "../../collect/types.js";
@@ -57,7 +58,7 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
       return catalogue;
     }
 
-    return prepareExperiment(options, context, {
+    return prepareExperiment<CoverageSettings>(options, context, {
       kind: "coverage",
       runs: 10,
       format: "free",
@@ -71,7 +72,8 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
       helperCalls: (item) =>
         typeof match === "object" ? catalogue!.get(item)!.length * (match.votes ?? JUDGE_VOTES) : 0,
       reader: () => freeText,
-      settings(items) {
+      settings: { method, issues: [], itemIssues: [], matches: [], undecided: [], unmatched: [] },
+      settingsFrom(items) {
         const lists = items.map(({ id }) => catalogueFor(items).get(id)!);
         const issues = distinct(lists.flat());
         const blind = method === "patterns" && issues.find(({ patterns }) => patterns.length === 0);
@@ -81,12 +83,8 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
           ]);
         const places = new Map(issues.map((issue, i) => [issue, i]));
         return {
-          method,
           issues: issues.map(({ id, description, patterns }) => ({ id, description, patterns: patterns.map(String) })),
           itemIssues: lists.map((some) => some.map((issue) => places.get(issue)!)),
-          matches: [],
-          undecided: [],
-          unmatched: [],
         };
       },
       enrich: (evidence, tools) => findIssues(evidence, catalogue!, match, tools, context),

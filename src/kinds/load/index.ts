@@ -80,7 +80,7 @@ export const load: Kind<typeof options, LoadSettings> = {
     if (params.max_completion_tokens) params.max_tokens = options.params?.max_tokens;
     const [asked] = planConditions(
       { model, offline, structured, params, prompt: task.prompt, system: task.system },
-      { dir, take, history, schema: task.schema },
+      { dir, take, history, schemaFor: () => task.schema },
     );
     if (asked!.model.connection?.type !== "server")
       throw new InputError("must be on a server: a load sweep streams.", ["model"]);

@@ -1,9 +1,10 @@
 import { median, sum } from "d3-array";
-import { estimateIn, varies } from "../../analysis/cells.js";
+import { estimateIn } from "../../analysis/cells.js";
 import { littleProof, meanRuns, tooFew } from "../../analysis/sentences.js";
 import { countIf, distinct } from "../../base/collections.js";
 import { count, list, quote, whole } from "../../base/text.js";
 import type { ConditionFacts } from "../../evidence/types.js";
+import { varies } from "../../evidence/types.js";
 import { figure, percent, withInterval } from "../../report/figures.js";
 import { tally } from "../../stats/index.js";
 import { LEVELS, type RepeatSettings } from "./levels.js";

@@ -1,3 +1,4 @@
+import { max } from "d3-array";
 import * as z from "zod";
 import { parseJson } from "../../answers/json.js";
 import { isPresent, memoise } from "../../base/collections.js";
@@ -5,7 +6,7 @@ import { atOption, InputError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
 import { remember } from "../../collect/plan.js";
 import { prepareExperiment } from "../../collect/prepare.js";
-import { freeText, withOwnReader } from "../../collect/reading.js";
+import { freeText } from "../../collect/reading.js";
 import { aliases, publicModel } from "../../collect/samples.js";
 import { isFailure } from "../../evidence/status.js";
 import { loadSchema, schemaOption } from "../../plan/json-schema.js";
@@ -52,29 +53,26 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
     const wanted = { exact: true, normalized: true, value: fields ?? read, behaviour: check, meaning: embed };
     const levels = LEVELS.map(({ column }) => column).filter((column) => wanted[column]);
 
-    return prepareExperiment(options, context, {
+    return prepareExperiment<RepeatSettings>(options, context, {
       kind: "repeat",
       runs: 20,
       format: schema || fields ? "json" : "free",
-      schema: schema?.schema,
+      schemaFor: () => schema?.schema,
       columns: Array.isArray(check) ? fieldsOf(...check) : [],
       logs: Boolean(embed) || Array.isArray(check),
       helpers: embedder ? [embedder] : [],
       helperCalls: embedder && (() => 1 / TEXTS_A_CALL),
       remembered: () => ({ schema: schema?.schema, fields, check: check && remember(() => {}), embed: embedding }),
-      settings: (): RepeatSettings => ({
+      settings: {
         levels,
         fields,
         schema: schema?.schema,
         embedding: embedding && { ...embedding, model: publicModel(embedder.info).name },
-      }),
-      reader: () => (read ? withOwnReader(read, (value) => value) : freeText),
-      glance: {
-        read: (text) => text,
-        describe: (cells) =>
-          cells.length > 0
-            ? `up to ${count(Math.max(...cells.map((cell) => new Set(cell).size)), "distinct output")}`
-            : null,
+      },
+      reader: (_, extracted) => (extracted ? (value) => value : freeText),
+      glance: (cells) => {
+        const most = max(cells, (cell) => new Set(cell).size);
+        return most ? `up to ${count(most, "distinct output")}` : null;
       },
 
       async enrich({ samples, settings }, tools) {

@@ -2,60 +2,84 @@ import { mean } from "d3-array";
 import * as z from "zod";
 import { readScore } from "../../answers/score.js";
 import { distinct } from "../../base/collections.js";
-import { InputError } from "../../base/errors.js";
+import { atOption, InputError } from "../../base/errors.js";
+import { criteriaAsWritten, criteriaOption, namedCriteria } from "../../collect/criteria.js";
 import { prepareExperiment } from "../../collect/prepare.js";
-import { type Reader, rereadWith, withOwnReader } from "../../collect/reading.js";
-import { strictObject } from "../../plan/json-schema.js";
-import { sharedOptions } from "../../plan/options.js";
+import type { ReaderFor } from "../../collect/reading.js";
+import { rereadWith } from "../../collect/reading.js";
+import { ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
+import { loadRubric } from "../../plan/rubric.js";
 import { figure } from "../../report/figures.js";
 import { sampleSd } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
 import type { ScoreSettings } from "./tables.js";
+import { goldScore } from "./tables.js";
 
-const options = sharedOptions.extend({
+const ownOptions = z.strictObject({
   scale: z
     .array(z.number(), { error: "must be the lowest and highest score, such as [0, 100]." })
     .refine(
       (ends) => ends.length === 2 && ends[0]! < ends[1]!,
       "must be the lowest score, then the highest, such as [0, 100].",
     )
+    .optional()
     .describe("The lowest and highest score."),
   threshold: z.number().optional().describe("A score at or above this passes a gate."),
 });
 
-const scoreReader =
-  ({ scale }: ScoreSettings): Reader =>
+const options = sharedOptions.extend({
+  ...ownOptions.shape,
+  raters: ratersOption.optional(),
+  criteria: criteriaOption(ownOptions.extend({ rubric: rubricOption.optional() })).optional(),
+});
+
+const scoreReader: ReaderFor<ScoreSettings> =
+  ({ scale }) =>
   (text) =>
     readScore(text, scale) ?? undefined;
+
+function checked({ scale, threshold }: z.output<typeof ownOptions>): ScoreSettings {
+  if (!scale) throw new InputError("is missing. Give the lowest and highest score, such as [0, 100].", ["scale"]);
+  const [lowest, highest] = scale as [number, number];
+  if (threshold !== undefined && (threshold <= lowest || threshold > highest))
+    throw new InputError(`must lie inside the scale: above ${lowest} and at most ${highest}.`, ["threshold"]);
+  return { scale: [lowest, highest], threshold };
+}
 
 export const score: Kind<typeof options, ScoreSettings> = {
   options,
 
   prepare(options, context) {
-    const { threshold } = options;
-    const scale = options.scale as [number, number];
-    if (threshold !== undefined && (threshold <= scale[0] || threshold > scale[1])) {
-      throw new InputError(`must lie inside the scale: above ${scale[0]} and at most ${scale[1]}.`, ["threshold"]);
-    }
-    const settings = { scale, threshold };
-    const read = withOwnReader(options.read, scoreReader(settings));
-    const properties = { score: { type: "number", minimum: scale[0], maximum: scale[1] } };
+    const each = namedCriteria(options.criteria).map(([name, { rubric, ...own }]) =>
+      atOption(options.scale || own.scale ? ["criteria", name] : [], () => {
+        const settings = checked({ ...options, ...own });
+        return {
+          name,
+          settings,
+          rubric: atOption(["rubric"], () => loadRubric(rubric, context.dir, settings.scale)) ?? undefined,
+        };
+      }),
+    );
+    const settings = each[0] && !options.scale ? each[0].settings : checked(options);
     return prepareExperiment(options, context, {
       kind: "score",
       runs: 10,
       format: "bare",
-      scale,
-      schema: strictObject(properties),
-      remembered: () => settings,
-      settings: () => settings,
-      reader: () => read,
-      glance: {
-        read,
-        describe(cells) {
-          const variance = mean(cells, (values) => (sampleSd(values as number[])?.value ?? Number.NaN) ** 2);
-          return variance === undefined ? null : `SD ${figure(Math.sqrt(variance))}`;
-        },
+      settings,
+      scale: settings.scale,
+      criteria: { each },
+      reader: scoreReader,
+      field: ({ scale }) => ["score", { type: "number", minimum: scale[0], maximum: scale[1] }],
+      rating: {
+        read: (written, settings) => goldScore(written, settings) ?? undefined,
+        expected: ({ scale }) => `a score from ${scale[0]} to ${scale[1]}`,
+        consensus: (ratings) => mean(ratings as number[]) ?? null,
+      },
+      remembered: () => (each.length > 0 ? { criteria: criteriaAsWritten(each) } : { ...settings }),
+      glance(cells) {
+        const variance = mean(cells, (values) => (sampleSd(values as number[])?.value ?? Number.NaN) ** 2);
+        return variance === undefined ? null : `SD ${figure(Math.sqrt(variance))}`;
       },
     });
   },
@@ -69,5 +93,5 @@ export const score: Kind<typeof options, ScoreSettings> = {
       throw new InputError("cannot compare scores on different scales.");
     return all.at(-1)!;
   },
-  reread: (evidence) => rereadWith(evidence, scoreReader(evidence.settings)),
+  reread: rereadWith(scoreReader),
 };

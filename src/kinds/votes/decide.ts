@@ -1,14 +1,16 @@
 import { sum } from "d3-array";
 import * as z from "zod";
 import { hash } from "../../base/hash.js";
+import type { Calls } from "../../collect/calls.js";
 import { prepareExperiment } from "../../collect/prepare.js";
 import type { Context } from "../../collect/types.js";
+import type { Sample } from "../../evidence/types.js";
 import { plainObject, positiveInt } from "../../plan/option-parts.js";
 import { asking, calling, sharedOptions } from "../../plan/options.js";
-import type { Decision, Result } from "../../run/result-types.js";
 import { tally, votesToDraw } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
-import { labelsOption, voteCounter, votes, votesDesign } from "./index.js";
+import type { Decision } from "./decision.js";
+import { countVotes, labelsOption, votes, votesDesign } from "./index.js";
 
 export const decideOptions = z.strictObject({
   ...asking.shape,
@@ -48,15 +50,13 @@ export const deciding: Kind = {
       runs: rest.runs ?? DEFAULT_RUNS,
       stop: "early" as const,
     };
-    const design = votesDesign(options);
-    const count = voteCounter(design.reader());
     return prepareExperiment(
       options,
       { ...context, now: true, answersAnyway: true },
       {
-        ...design,
-        quota: () => (soFar) => {
-          const counts = count(soFar);
+        ...votesDesign(options, context.dir),
+        needs(soFar) {
+          const counts = countVotes(soFar);
           const malformed = soFar.length - sum(counts);
           // Never more in flight than the bound could still bear if all of them came back malformed.
           return Math.max(0, Math.min(stillNeeded(counts, options), reasks + 1 - malformed));
@@ -66,7 +66,7 @@ export const deciding: Kind = {
   },
 };
 
-export function decisionIn({ tables: { samples }, calls }: Result, options: Pick<Options, "runs">): Decision {
+export function decisionIn(samples: Sample[], calls: Calls, options: Pick<Options, "runs">): Decision {
   const counted = tally(samples.flatMap(({ status, value }) => (status === "ok" ? String(value) : [])));
   const counts = [...counted.values()];
   const decided = stillNeeded(counts, options) === 0 && counts[0] !== counts[1];

@@ -1,20 +1,26 @@
 import { mean } from "d3-array";
 import * as z from "zod";
 import { labelKey, labelReader, readOpenAnswer } from "../../answers/label.js";
-import { firstDuplicate, isPresent, memoise, obtain } from "../../base/collections.js";
-import { InputError } from "../../base/errors.js";
-import { type Design, prepareExperiment } from "../../collect/prepare.js";
-import { answerIn, type Reader, rereadWith, withOwnReader } from "../../collect/reading.js";
+import { firstDuplicate, groupBy, isPresent, obtain } from "../../base/collections.js";
+import { atOption, InputError } from "../../base/errors.js";
+import { list } from "../../base/text.js";
+import { criteriaAsWritten, criteriaOption, namedCriteria } from "../../collect/criteria.js";
+import type { Design } from "../../collect/design.js";
+import { prepareExperiment } from "../../collect/prepare.js";
+import type { ReaderFor } from "../../collect/reading.js";
+import { NO, rereadWith, YES } from "../../collect/reading.js";
 import { aliases } from "../../collect/samples.js";
-import { strictObject } from "../../plan/json-schema.js";
+import { isMissing } from "../../plan/missing.js";
 import { positiveInt, word } from "../../plan/option-parts.js";
-import { sharedOptions } from "../../plan/options.js";
+import { ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
+import { loadRubric } from "../../plan/rubric.js";
 import { percent } from "../../report/figures.js";
-import type { Attempt } from "../../sampling/format.js";
+import type { Value } from "../../report/types.js";
 import { pairAgreement, tally, votesToDraw } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
 import type { VotesSettings } from "./tables.js";
+import { labelFor } from "./tables.js";
 
 export const labelsOption = z
   .array(word)
@@ -26,6 +32,11 @@ export const labelsOption = z
 
 const options = sharedOptions.extend({
   labels: labelsOption.optional().describe("The possible answers. Left out, the answer set is open."),
+  multiple: z.boolean().optional().describe("An answer names any number of the labels, each a yes-or-no criterion."),
+  raters: ratersOption.optional(),
+  criteria: criteriaOption(
+    z.strictObject({ labels: labelsOption.optional(), rubric: rubricOption.optional() }),
+  ).optional(),
   groupSize: positiveInt.optional().describe("Votes in a group. Default 5."),
   stop: z
     .enum(["settled", "early"])
@@ -36,7 +47,7 @@ const options = sharedOptions.extend({
 });
 
 /** In an open answer set, the first spelling seen stands for all that mean the same. */
-function voteReader(labels: string[] | undefined, extracted = false): Reader {
+const voteReader: ReaderFor<VotesSettings> = ({ labels }, extracted) => {
   if (labels) {
     const read = labelReader(labels);
     return (text) => read(text) ?? undefined;
@@ -46,47 +57,61 @@ function voteReader(labels: string[] | undefined, extracted = false): Reader {
     const answer = extracted ? text.trim() : readOpenAnswer(text);
     return answer ? obtain(spellings, labelKey(answer), () => answer) : undefined;
   };
+};
+
+/** How many votes each label has, the commonest first. */
+export const countVotes = (values: readonly (Value | undefined)[]): number[] => [
+  ...tally(values.filter(isPresent)).values(),
+];
+
+type Options = z.output<typeof options>;
+
+function criteriaOf({ labels, multiple, criteria }: Options, dir: string): Design<VotesSettings>["criteria"] {
+  if (!multiple) {
+    const each = namedCriteria(criteria).map(([name, own]) => ({
+      name,
+      settings: { labels: own.labels ?? labels },
+      rubric: atOption(["criteria", name, "rubric"], () => loadRubric(own.rubric, dir)) ?? undefined,
+    }));
+    return { each };
+  }
+  if (!labels || criteria)
+    throw new InputError(labels ? "makes each label a criterion. Remove it or `criteria`." : "needs `labels`.", [
+      "multiple",
+    ]);
+  return { each: labels.map((name) => ({ name, settings: { labels: [YES, NO] } })), form: "set" };
 }
 
-/** Counts the votes among a cell's samples so far. */
-export function voteCounter(reader: Reader): (samples: readonly (Attempt | undefined)[]) => number[] {
-  const voteIn = memoise((text: string) => {
-    try {
-      return reader(text) ?? null;
-    } catch {
-      return null;
-    }
-  });
-  return (samples) => [
-    ...tally(
-      samples
-        .map((sample) => (sample?.outcome === "answered" ? voteIn(answerIn(sample.text, sample.tool_calls)) : null))
-        .filter(isPresent),
-    ).values(),
-  ];
-}
-
-export function votesDesign({ labels, groupSize = 5, stop, read }: z.output<typeof options>): Design<VotesSettings> {
+export function votesDesign(options: Options, dir: string): Design<VotesSettings> {
+  const { labels, groupSize = 5, stop, multiple } = options;
   const settings = { labels, groupSize, stop };
-  const reader = () => withOwnReader(read, voteReader(labels, read !== undefined));
-  const key = labels ? "label" : "answer";
-  const counts = voteCounter(reader());
+  const criteria = criteriaOf(options, dir);
   return {
     kind: "votes",
     runs: 25,
     format: "bare",
+    settings,
+    settingsFrom: (_, published) => ({ stop: stop ?? published?.stop }),
     labels,
-    schema: strictObject({ [key]: { type: "string", ...(labels && { enum: labels }) } }),
-    remembered: () => settings,
-    settings: (_, published) => ({ ...settings, stop: stop ?? published?.stop }),
-    reader,
-    quota: stop && ((runs) => (soFar) => votesToDraw(stop, counts(soFar), soFar.length, runs)),
-    glance: {
-      read: reader(),
-      describe(cells) {
-        const agreement = mean(cells, pairAgreement);
-        return agreement === undefined ? null : `votes agree ${percent(agreement)}`;
+    criteria,
+    reader: voteReader,
+    field: ({ labels }) => [labels ? "label" : "answer", { type: "string", ...(labels && { enum: labels }) }],
+    rating: {
+      read: (written, { labels }) =>
+        labels ? labelFor(written, labels) : isMissing(written) ? undefined : String(written).trim(),
+      expected: ({ labels = [] }) => `one of ${list(labels, 12, "or")}`,
+      consensus(ratings) {
+        const [commonest = []] = [...groupBy(ratings, (rating) => labelKey(String(rating))).values()].sort(
+          (a, b) => b.length - a.length,
+        );
+        return commonest.length > ratings.length / 2 ? commonest[0]! : null;
       },
+    },
+    remembered: () => ({ ...settings, multiple, criteria: options.criteria && criteriaAsWritten(criteria!.each) }),
+    needs: stop && ((values, runs) => votesToDraw(stop, countVotes(values), values.length, runs)),
+    glance(cells) {
+      const agreement = mean(cells, (values) => pairAgreement(values));
+      return agreement === undefined ? null : `votes agree ${percent(agreement)}`;
     },
   };
 }
@@ -98,7 +123,7 @@ export const votes: Kind<typeof options, VotesSettings> = {
       throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
     if (options.stop && options.perturb)
       throw new InputError("inflates agreement, which `perturb` is there to measure. Keep one.", ["stop"]);
-    return prepareExperiment(options, context, votesDesign(options));
+    return prepareExperiment(options, context, votesDesign(options, context.dir));
   },
   analyse,
   // Votes that stopped on agreement would show more of it than there is.
@@ -108,7 +133,7 @@ export const votes: Kind<typeof options, VotesSettings> = {
     const all = parts.map(({ evidence }) => evidence.settings);
     return all.find(({ stop }) => stop) ?? all.at(-1)!;
   },
-  reread: (evidence) => rereadWith(evidence, voteReader(evidence.settings.labels)),
+  reread: rereadWith(voteReader),
   withoutText({ items, samples, ...evidence }) {
     // In an open answer set, a vote is the model's own text.
     const alias = aliases();

@@ -152,3 +152,16 @@ export function accuracyRows(condition: string, cells: Ballot[], ks: number[]) {
   );
   return curve.map((estimate, i) => ({ condition, k: ks[i]!, ...columns("accuracy", estimate) }));
 }
+
+/** Spreadsheets write a yes or no in several ways. */
+const YES_OR_NO = new Map([
+  ..."yes y true 1 x".split(" ").map((word) => [word, "yes"]),
+  ..."no n false 0".split(" ").map((word) => [word, "no"]),
+] as [string, string][]);
+
+/** The label that a person meant by what they wrote. */
+export function labelFor(written: unknown, labels: readonly string[]): string | undefined {
+  const find = (key: string | undefined) => labels.find((label) => labelKey(label) === key);
+  const key = labelKey(String(written));
+  return find(key) ?? find(YES_OR_NO.get(key));
+}
