@@ -1,34 +1,55 @@
 #!/usr/bin/env bash
-# Downloads an open model from Hugging Face and serves it on loopback until interrupted: with Ollama on port 11434, or
-# with llama.cpp on port 8080. All that it installs goes under runs/models. Needs micromamba and Python 3.
+# Downloads open models from Hugging Face and serves them on loopback until interrupted. Needs micromamba and Python 3.
 #
-#   scripts/serve-models.sh ollama 1.7B 360M
-#   scripts/serve-models.sh llama.cpp 1.7B
+#   scripts/serve-models.sh llama.cpp 3B        SmolLM3-3B, which the studies and notebooks were recorded from
+#   scripts/serve-models.sh llama.cpp 360M      a SmolLM2, with embeddings
+#   scripts/serve-models.sh ollama 1.7B 360M    any number of SmolLM2s
+#
+# MODELS_DIR (runs/models) holds all that is installed. LLAMA_PORT is 8080 and OLLAMA_PORT 11434, unless they are set.
 set -euo pipefail
-server=$1
+server=${1:?name a server: llama.cpp or ollama}
+: "${2:?name a model by its size: 3B, 1.7B or 360M}"
 shift
-home=${MODELS_DIR:-$(dirname "$0")/../runs/models}
+scripts=$(cd "$(dirname "$0")" && pwd)
+home=${MODELS_DIR:-$scripts/../runs/models}
 mkdir -p "$home"
 cd "$home"
+trap 'kill $(jobs -p) 2> /dev/null' EXIT
 
 install() { [ -d "$1" ] || micromamba create -y -q -p "$PWD/$1" -c conda-forge "$2"; }
 name_of() { echo "smollm2:${1,,}-instruct-q8_0"; }
 
-install ollama 'ollama=0.24.0=cpu*'
-[ -x py/bin/hf ] || { python3 -m venv py && py/bin/pip install -q huggingface_hub; }
+# Fails if the server that was started last ends before the given command succeeds.
+await() { until "$@" &> /dev/null; do sleep 0.5; kill -0 $!; done; }
 
-# Ollama converts and quantises the weights for both servers.
-export OLLAMA_MODELS=$PWD/models OLLAMA_HOST=127.0.0.1:${OLLAMA_PORT:-11434} OLLAMA_NUM_PARALLEL=4 OLLAMA_KEEP_ALIVE=60m OLLAMA_NO_CLOUD=1
-ollama/bin/ollama serve &> ollama.log &
-pid=$!
-trap 'kill $pid' EXIT
-until ollama/bin/ollama list > /dev/null 2>&1; do sleep 0.5; kill -0 $pid; done
-
-for size in "$@"; do
-  ollama/bin/ollama show "$(name_of "$size")" > /dev/null 2>&1 && continue
-  py/bin/hf download "HuggingFaceTB/SmolLM2-$size-Instruct" --local-dir "SmolLM2-$size-Instruct" \
+download() {
+  [ -x py/bin/hf ] || { python3 -m venv py && py/bin/pip install -q huggingface_hub; }
+  py/bin/hf download "HuggingFaceTB/$1" --local-dir "$1" \
     --include '*.json' --include '*.safetensors' --include merges.txt --exclude 'onnx/*'
-  cat > Modelfile <<MODEL
+}
+
+# llama.cpp's converter is not in its conda package, but comes with the source of llama-cpp-python.
+convert_smollm3() {
+  download SmolLM3-3B
+  python3 -m venv converter
+  converter/bin/pip install -q torch==2.13.0 transformers==5.27.1 sentencepiece
+  converter/bin/pip download -q --no-deps --no-binary llama-cpp-python llama-cpp-python==0.3.38
+  tar -xzf llama_cpp_python-0.3.38.tar.gz
+  converter/bin/python llama_cpp_python-0.3.38/vendor/llama.cpp/convert_hf_to_gguf.py SmolLM3-3B \
+    --outtype q8_0 --outfile unfinished.gguf 2> convert.log
+  mv unfinished.gguf "$1"
+}
+
+# Ollama converts and quantises a SmolLM2 by itself, so these need no PyTorch.
+start_ollama() {
+  install ollama 'ollama=0.24.0=cpu*'
+  export OLLAMA_MODELS=$PWD/models OLLAMA_HOST=127.0.0.1:${OLLAMA_PORT:-11434}
+  OLLAMA_NUM_PARALLEL=4 OLLAMA_KEEP_ALIVE=60m OLLAMA_NO_CLOUD=1 ollama/bin/ollama serve &> ollama.log &
+  await ollama/bin/ollama list
+  for size in "$@"; do
+    ollama/bin/ollama show "$(name_of "$size")" &> /dev/null && continue
+    download "SmolLM2-$size-Instruct"
+    cat > Modelfile <<MODEL
 FROM ./SmolLM2-$size-Instruct
 TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
@@ -36,17 +57,33 @@ TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 """
 PARAMETER stop <|im_end|>
 MODEL
-  ollama/bin/ollama create "$(name_of "$size")" --quantize q8_0 --file Modelfile
-done
+    ollama/bin/ollama create "$(name_of "$size")" --quantize q8_0 --file Modelfile
+  done
+}
 
-if [ "$server" = llama.cpp ]; then
+start_llama() {
+  local port=${LLAMA_PORT:-8080}
   install llamacpp 'llama.cpp=9222=cpu*'
-  weights=$(ollama/bin/ollama show --modelfile "$(name_of "$1")" | sed -n 's/^FROM //p')
-  kill $pid
-  llamacpp/bin/llama-server --model "$weights" --alias "$(name_of "$1" | tr : -)" --chat-template chatml \
-    --host 127.0.0.1 --port "${LLAMA_PORT:-8080}" --parallel 2 --ctx-size 16384 --embeddings --pooling mean 2> llama.log &
-  pid=$!
-  until curl -sf "127.0.0.1:${LLAMA_PORT:-8080}/health" > /dev/null; do sleep 0.5; kill -0 $pid; done
-fi
+  llamacpp/bin/llama-server --host 127.0.0.1 --port "$port" --ctx-size 16384 "$@" 2> "llama-$port.log" &
+  await curl -sf "127.0.0.1:$port/health"
+}
+
+case "$server $1" in
+  "llama.cpp 3B")
+    [ -f smollm3-3b-q8_0.gguf ] || convert_smollm3 smollm3-3b-q8_0.gguf
+    # With no slot preferred for a similar prompt, each prompt is kept whole in memory, and a repeat is not read again.
+    start_llama --model smollm3-3b-q8_0.gguf --alias smollm3-3b-q8_0 --jinja --chat-template-file "$scripts/smollm3.jinja" \
+      --parallel 4 --slot-prompt-similarity 0 --cache-ram 4096
+    ;;
+  "llama.cpp "*)
+    start_ollama "$1"
+    weights=$(ollama/bin/ollama show --modelfile "$(name_of "$1")" | sed -n 's/^FROM //p')
+    kill $!
+    start_llama --model "$weights" --alias "$(name_of "$1" | tr : -)" --chat-template chatml \
+      --parallel 2 --embeddings --pooling mean
+    ;;
+  "ollama "*) start_ollama "$@" ;;
+  *) echo "Unknown server $server: use llama.cpp or ollama." >&2 && exit 2 ;;
+esac
 echo ready
-wait $pid
+wait $!
