@@ -1,10 +1,10 @@
 import { printable } from "../base/text.js";
 import { scrubber } from "../models/secrets.js";
+import { drawSvg } from "../report/chart/svg.js";
 import { findingsHtml, panelHtml } from "../report/fragments.js";
 import { type Html, html } from "../report/html.js";
 import { markdown } from "../report/markdown.js";
 import { payloadHtml } from "../report/payload.js";
-import { drawSvg } from "../report/svg.js";
 import { ownTable, rowsNote, tableHtml, tableText } from "../report/table.js";
 import type { Block, Chart, Table, WriteUp } from "../report/types.js";
 import { callsText, isResult, resultText } from "../run/result.js";

@@ -1,10 +1,10 @@
 import { count, printable } from "../base/text.js";
+import { drawSvg, withIdPrefix } from "./chart/svg.js";
 import { toColumns } from "./columns.js";
 import { findingsHtml, panelHtml } from "./fragments.js";
 import { Html, html } from "./html.js";
 import { type Heading, markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
-import { drawSvg, withIdPrefix } from "./svg.js";
 import { ownTable, PAGE_ROWS, rowsNote, tableHtml } from "./table.js";
 import type { Block, Chart, Excerpt, Row, Spec, Table, WriteUp } from "./types.js";
 
