@@ -1,44 +1,44 @@
 import { sum } from "d3-array";
+import { type AnswerPair, type Answers, countOf, isSampled, sharesOf } from "./answers.js";
 import { Z } from "./distributions.js";
 import { clamp, type Estimate, withoutInterval } from "./estimate.js";
-import { countEach } from "./shares.js";
-import { sampleVariance } from "./spread.js";
+import { agreementOf, varianceOf } from "./figures.js";
+import { centredRanks } from "./spread.js";
 
-/** The chance that two different answers are equal: Σ c(c − 1) / (n(n − 1)), unbiased for new answers (Simpson 1949). */
-export function pairAgreement<T>(values: readonly T[]): number | null {
-  const n = values.length;
-  if (n < 2) return null;
-  let agreeing = 0;
-  for (const count of countEach(values).values()) agreeing += count * (count - 1);
-  return agreeing / (n * (n - 1));
+/** The chance that two separate answers are equal (Simpson 1949). Null for fewer than two samples. */
+export const pairAgreement = <T>(answers: Answers<T>): number | null =>
+  countOf(answers) < 2 ? null : agreementOf(answers).value;
+
+/** The chance that an answer from one side differs from an answer from the other. Null if either has none. */
+export function disagreement<T>([baseline, other]: AnswerPair<T>): number | null {
+  const [a, b] = [sharesOf(baseline), sharesOf(other)];
+  return a.size > 0 && b.size > 0 ? Math.max(0, 1 - sum(a, ([value, share]) => share * (b.get(value) ?? 0))) : null;
 }
 
 /**
  * Krippendorff's alpha: 1 − disagreement within units / disagreement among all values (Krippendorff 2011).
  * A unit is the answers to one item. Null unless two units have two answers each, and some answers differ.
  */
-export function krippendorffAlpha<T>(units: readonly (readonly T[])[], level: "interval" | "nominal"): number | null {
-  const pairable = units.filter((unit) => unit.length > 1);
+export function krippendorffAlpha<T>(units: readonly Answers<T>[], level: "interval" | "nominal"): number | null {
+  const pairable = units.filter((unit) => countOf(unit) > 1);
   if (pairable.length < 2) return null;
   // The mean squared distance between two values is twice their variance, so no pairs need listing.
-  const disagreement = (values: readonly T[]) =>
-    level === "interval" ? sampleVariance(values as readonly number[]) : 1 - pairAgreement(values)!;
-  const all: T[] = [];
-  for (const unit of pairable) for (const value of unit) all.push(value);
-  const expected = disagreement(all);
-  if (expected === 0) return null;
-  return 1 - sum(pairable, (unit) => unit.length * disagreement(unit)) / all.length / expected;
-}
-
-/** Ranks about their mean. Ties share the mean of their ranks. */
-function centredRanks(values: readonly number[]): number[] {
-  const ranks = new Map<number, number>();
-  let below = 0;
-  for (const [value, count] of [...countEach(values)].sort((a, b) => a[0] - b[0])) {
-    ranks.set(value, below + (count - values.length) / 2);
-    below += count;
+  const unlikeness = (unit: Answers<T>) =>
+    level === "interval" ? varianceOf(unit as Answers<number>).value : 1 - agreementOf(unit).value;
+  const sampled = pairable.filter(isSampled);
+  // A distribution weighs as much as a typical sampled unit.
+  const usual = sum(sampled, ({ length }) => length) / sampled.length || 1;
+  const weight = (unit: Answers<T>) => (isSampled(unit) ? unit.length : usual);
+  const total = sum(pairable, weight);
+  const all = new Map<T, number>();
+  for (const unit of pairable) {
+    for (const [value, share] of sharesOf(unit)) all.set(value, (all.get(value) ?? 0) + (share * weight(unit)) / total);
   }
-  return values.map((value) => ranks.get(value)!);
+  if (all.size < 2) return null;
+  // A sampled value is never paired with itself.
+  const distinctPairs = 1 - sum(sampled, ({ length }) => length) / total ** 2;
+  const expected = unlikeness({ calls: [all] }) / distinctPairs;
+  return expected > 0 ? 1 - sum(pairable, (unit) => weight(unit) * unlikeness(unit)) / total / expected : null;
 }
 
 /** Spearman's rank correlation, with Bonett and Wright's (2000) interval. Null for under 3 pairs or a constant side. */

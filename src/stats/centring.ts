@@ -3,13 +3,13 @@
 import { range } from "d3-array";
 import { countEach } from "./shares.js";
 import { ascending, meanOf } from "./spread.js";
-import type { Pair } from "./urn.js";
+import type { Sides } from "./urn.js";
 
 /**
  * Both sides dealt into hands the size of the smaller one. Centring or ranking flatters a small sample more than a
  * large one, so only equal hands are alike when nothing differs. What does not fill a hand is left out, evenly.
  */
-function equalHands<T>(pair: Pair<T>): [T[][], T[][]] {
+function equalHands<T>(pair: Sides<T>): [T[][], T[][]] {
   const size = Math.min(pair[0].length, pair[1].length);
   const deal = (side: readonly T[]) => {
     const hands = Math.floor(side.length / size);
@@ -29,7 +29,7 @@ function medianCentred(scores: readonly number[]): number[] {
  * Each median-centred score's total distance to all the others. With sides of equal size, the difference in the mean of
  * these is a fixed multiple of the difference in Gini mean difference, under every permutation.
  */
-export function giniScores(pair: Pair<number>): Pair<number> {
+export function giniScores(pair: Sides<number>): Sides<number> {
   const [baseline, other] = equalHands(pair);
   // Two centred scores mirror each other, and would count as evidence twice.
   const gap = ([x, y]: number[]) => Math.abs(x! - y!) / 2;
@@ -55,7 +55,7 @@ function ranked<T>(votes: readonly T[]): number[] {
 }
 
 /** Each vote's share of the votes with the same rank, on both sides together. */
-export function agreementScores<T>(pair: Pair<T>): Pair<number> {
+export function agreementScores<T>(pair: Sides<T>): Sides<number> {
   const [baseline, other] = equalHands(pair);
   const [a, b] = [baseline.flatMap(ranked), other.flatMap(ranked)];
   const pooled = countEach(a.concat(b));

@@ -1,160 +1,194 @@
 import { mean, sum } from "d3-array";
-import { pairAgreement } from "./agreement.js";
+import { type AnswerPair, asSamples, asSides, isSampled } from "./answers.js";
 import { agreementScores, giniScores } from "./centring.js";
+import {
+  type Comparison,
+  comparison,
+  generalises,
+  isTestable,
+  nothingToCompare,
+  smallestP,
+  type TestResult,
+  withAtLeast,
+} from "./comparison.js";
 import { meanJaccard } from "./coverage.js";
-import { tCritical, Z } from "./distributions.js";
-import { average, difference, type Estimate, nearlyEqual, withoutInterval } from "./estimate.js";
-import { meanOverItems } from "./items.js";
+import { Z } from "./distributions.js";
+import { average, type Bounds, change, difference, type Estimate, UNBOUNDED, withoutInterval } from "./estimate.js";
+import { agreementOf, averageOf, varianceOf } from "./figures.js";
+import { meanOverItems, overItems } from "./items.js";
+import { type Clusters, sumByCluster } from "./jackknife.js";
+import { type CellFigure, interval, minus, pooled, rootRatio, tTest } from "./measured.js";
 import { permutationTest } from "./permutation.js";
 import { seededRandom, shuffled } from "./random.js";
 import { wilson } from "./shares.js";
 import { signFlipTest } from "./sign-flip.js";
-import { FEWEST_FOR_SD_INTERVAL, logVarianceError, meanOf, sampleVariance } from "./spread.js";
-import type { Pair } from "./urn.js";
+import { FEWEST_FOR_SD_INTERVAL, logVarianceError } from "./spread.js";
+import type { Sides } from "./urn.js";
 
-export type { Pair };
-
-/** Another condition against the baseline. */
-export interface Comparison {
-  effect: Estimate | null;
-  p: number | null;
-  /** The items with enough answers under both conditions. */
-  items: number;
-  /** What the test and interval speak for. */
-  scope: "these items" | "items like these";
+/** The items' answers, and each cell's figure under the baseline and under the other condition. */
+interface Table<T> {
+  pairs: readonly AnswerPair<T>[];
+  before: CellFigure[];
+  after: CellFigure[];
+  differences: number[];
+  clusters?: Clusters;
 }
-
-export const nothingToCompare = (): Comparison => ({ effect: null, p: null, items: 0, scope: "these items" });
-
-/** Whether enough items differ for the sign-flip test to reach 5% in a `family` of tests: 6 alone, since 2 / 2⁶ is 3.1%. */
-export const generalises = (differences: readonly number[], family: number) =>
-  (2 * family) / 2 ** differences.filter((d) => d !== 0).length <= 0.05;
-
-export const withAtLeast = <T>(answers: number, pairs: readonly Pair<T>[]) =>
-  pairs.filter(([baseline, other]) => baseline.length >= answers && other.length >= answers);
-
-export const change = (before: number, after: number) => (nearlyEqual(before, after) ? 0 : after - before);
 
 /** How to compare one figure between conditions. */
 interface Method<T> {
   fewestAnswers: number;
-  figure(answers: readonly T[]): number;
+  noEffect: number;
+  figure(answers: AnswerPair<T>[0]): CellFigure;
+  onThese(table: Table<T>): TestResult;
+  overItems(table: Table<T>): TestResult;
   /** A score for each answer, such that the difference of mean scores measures the change in the figure. */
-  scores(pair: Pair<T>): Pair<number>;
-  effectOnThese(pairs: readonly Pair<T>[], before: number[], after: number[]): Estimate | null;
-  effectOverItems(before: number[], after: number[]): Estimate | null;
+  scores(sides: Sides<T>): Sides<number>;
 }
 
-/** `family` is the number of tests that p will be corrected for. */
-export type Test<T> = (pairs: readonly Pair<T>[], family?: number) => Comparison;
-
-function compare<T>(all: readonly Pair<T>[], family: number, method: Method<T>): Comparison {
-  const pairs = withAtLeast(method.fewestAnswers, all);
+function compare<T>(
+  method: Method<T>,
+  all: readonly AnswerPair<T>[],
+  family: number,
+  allClusters?: Clusters,
+): Comparison {
+  const { noEffect } = method;
+  const { pairs, clusters } = withAtLeast(method.fewestAnswers, all, allClusters);
   const items = pairs.length;
-  if (items === 0) return nothingToCompare();
+  if (items === 0) return nothingToCompare(noEffect);
   const before = pairs.map(([baseline]) => method.figure(baseline));
   const after = pairs.map(([, other]) => method.figure(other));
-  const differences = changes(before, after);
-  if (generalises(differences, family)) {
-    // With sides of very different size the differences are skewed, so the permutation test must agree.
-    const p = Math.max(signFlipTest(differences), isLopsided(pairs) ? permutationTest(pairs.map(method.scores)) : 0);
-    return { effect: method.effectOverItems(before, after), p, items, scope: "items like these" };
-  }
-  const p = isTestable(pairs) ? permutationTest(pairs.map(method.scores)) : null;
-  return { effect: method.effectOnThese(pairs, before, after), p, items, scope: "these items" };
-}
+  const differences = before.map(({ value }, i) => change(value, after[i]!.value));
+  const table = { pairs, before, after, differences, clusters };
 
-const changes = (before: number[], after: number[]) => before.map((value, i) => change(value, after[i]!));
+  // With sides of very different size the differences are skewed, so the permutation test must agree.
+  const floor = isLopsided(pairs) ? permuted(pairs, method.scores)! : 0;
+  const atLeast = ({ effect, p }: TestResult, least: number) => ({ effect, p: p === null ? p : Math.max(p, least) });
+  const these = atLeast(method.onThese(table), floor);
+  const independent = sumByCluster(differences, clusters);
+  const onlyRuns = !isExact(pairs) && shiftOnThese(table).variance >= overItems(differences, clusters).variance / 2;
+  if (!generalises(independent, family)) {
+    return comparison({ these, items, noEffect, limitedBy: isExact(pairs) ? "items" : "runs" });
+  }
+  const general = atLeast(method.overItems(table), Math.max(floor, smallestP(independent)));
+  return comparison({ these, overItems: general, items, noEffect, limitedBy: onlyRuns ? "runs" : "items" });
+}
 
 /** Whether one side typically has half as many answers again as the other. */
-const isLopsided = <T>(pairs: readonly Pair<T>[]) =>
-  Math.abs(mean(pairs, ([baseline, other]) => Math.log(other.length / baseline.length))!) > 0.4;
+const isLopsided = <T>(pairs: readonly AnswerPair<T>[]) =>
+  !isExact(pairs) && Math.abs(mean(pairs, ([a, b]) => Math.log(asSamples(b).length / asSamples(a).length))!) > 0.4;
 
-/** One answer against one other is no test. */
-export const isTestable = <T>(pairs: readonly Pair<T>[]) =>
-  pairs.length > 1 || pairs[0]![0].length + pairs[0]![1].length > 2;
+/** Whether every cell is a distribution, so that no run is left to chance. */
+const isExact = <T>(pairs: readonly AnswerPair<T>[]) => pairs.every((pair) => !pair.some(isSampled));
+
+/** One item's samples are too few for a t-test of how much they vary. */
+const isOneSample = <T>(pairs: readonly AnswerPair<T>[]) => pairs.length === 1 && !isExact(pairs);
+
+function permuted<T>(pairs: readonly AnswerPair<T>[], scores: Method<T>["scores"]): number | null {
+  const sides = pairs.map(asSides);
+  return isTestable(sides) ? permutationTest(sides.map(scores)) : null;
+}
+
+const shiftOnThese = <T>({ before, after }: Table<T>) => minus(pooled(after), pooled(before));
 
 /** The mean shift of fixed items, with the interval of Welch (1947). */
-function welch(pairs: readonly Pair<number>[], before: number[], after: number[]): Estimate {
-  const value = meanOf(changes(before, after));
-  let variance = 0;
-  let unsteadiness = 0;
-  for (const side of pairs.flat()) {
-    if (side.length < 2) return withoutInterval(value);
-    const part = sampleVariance(side) / side.length;
-    variance += part;
-    unsteadiness += part ** 2 / (side.length - 1);
-  }
-  if (variance === 0) return withoutInterval(value);
-  const reach = (tCritical(variance ** 2 / unsteadiness) * Math.sqrt(variance)) / pairs.length;
-  return { value, lo: value - reach, hi: value + reach };
+function welch<T>(table: Table<T>): Estimate {
+  const shift = shiftOnThese(table);
+  const cells = [...table.before, ...table.after];
+  if (cells.some(({ df }) => df === 0)) return withoutInterval(shift.value);
+  const unsteadiness = sum(cells, ({ variance, df }) => variance ** 2 / df) / table.pairs.length ** 4;
+  return interval({ ...shift, df: shift.variance ** 2 / unsteadiness });
 }
+
+function signFlipped<T>({ differences, clusters }: Table<T>, bounds: Bounds): TestResult {
+  return { effect: meanOverItems(differences, bounds, clusters), p: signFlipTest(sumByCluster(differences, clusters)) };
+}
+
+/** Equal differences have no variance, and their signs are then all the evidence. */
+function pairedT<T>({ differences, clusters }: Table<T>): number {
+  const shift = overItems(differences, clusters);
+  return shift.variance === 0 && shift.value !== 0 ? Number.MIN_VALUE : tTest(shift);
+}
+
+const MEANS: Method<number> = {
+  fewestAnswers: 1,
+  noEffect: 0,
+  figure: (scores) => averageOf(scores),
+  scores: (sides) => sides,
+  onThese: (table) => ({
+    effect: welch(table),
+    p:
+      isExact(table.pairs) && shiftOnThese(table).variance > 0
+        ? tTest(shiftOnThese(table))
+        : permuted(table.pairs, MEANS.scores),
+  }),
+  overItems: (table) => signFlipped(table, UNBOUNDED),
+};
 
 /** The effect is the other condition's mean minus the baseline's, with each item weighted equally. */
-export function compareMeans(pairs: readonly Pair<number>[], family = 1): Comparison {
-  return compare(pairs, family, {
-    fewestAnswers: 1,
-    figure: (scores) => meanOf(scores),
-    scores: (pair) => pair,
-    effectOnThese: welch,
-    effectOverItems: (before, after) => meanOverItems(changes(before, after)),
-  });
+export const compareMeans = (pairs: readonly AnswerPair<number>[], family = 1, clusters?: Clusters): Comparison =>
+  compare(MEANS, pairs, family, clusters);
+
+/** The ratio of one item's SDs, from Bonett's (2006) standard errors. */
+function bonettRatio({ pairs, before, after }: Table<number>): Estimate | null {
+  const [a, b] = asSides(pairs[0]!);
+  const [was, is] = [before[0]!.value, after[0]!.value];
+  if (was === 0) return null;
+  const value = Math.sqrt(is / was);
+  if (is === 0 || Math.min(a.length, b.length) < FEWEST_FOR_SD_INTERVAL) return withoutInterval(value);
+  const factor = Math.exp((Z * Math.hypot(logVarianceError(a, was), logVarianceError(b, is))) / 2);
+  return { value, lo: value / factor, hi: value * factor };
 }
 
-/** The root of the ratio of mean variances. `logReach` gives the half-width for the log of the ratio of variances. */
-function sdRatio(before: number[], after: number[], logReach: () => number): Estimate | null {
-  if (meanOf(before) === 0) return null;
-  const value = Math.sqrt(meanOf(after) / meanOf(before));
-  const factor = value > 0 ? Math.exp(logReach() / 2) : 1;
-  return factor > 1 + 1e-9 ? { value, lo: value / factor, hi: value * factor } : withoutInterval(value);
-}
-
-/** Bonett's standard errors for each side of each item, combined by the delta method. 0 if a side is too small. */
-function logReachOnThese(pairs: readonly Pair<number>[], ...variances: [number[], number[]]): number {
-  if (withAtLeast(FEWEST_FOR_SD_INTERVAL, pairs).length < pairs.length) return 0;
-  const squaredError = (each: number[], side: number) =>
-    sum(each, (v, i) => (v > 0 ? (v * logVarianceError(pairs[i]![side]!, v)) ** 2 : 0)) / sum(each) ** 2;
-  return Z * Math.sqrt(sum(variances, squaredError));
-}
-
-/** The delta method for a ratio of paired means. */
-function logReachOverItems(before: number[], after: number[]): number {
-  const [meanBefore, meanAfter] = [meanOf(before), meanOf(after)];
-  const influence = before.map((variance, i) => after[i]! / meanAfter - variance / meanBefore);
-  return tCritical(before.length - 1) * Math.sqrt(sampleVariance(influence) / before.length);
-}
+const SPREAD: Method<number> = {
+  fewestAnswers: 2,
+  noEffect: 1,
+  figure: (scores) => varianceOf(scores),
+  scores: giniScores,
+  onThese: (table) =>
+    isOneSample(table.pairs)
+      ? { effect: bonettRatio(table), p: permuted(table.pairs, giniScores) }
+      : { effect: rootRatio(pooled(table.before), pooled(table.after)), p: tTest(shiftOnThese(table)) },
+  overItems(table) {
+    const over = (figures: CellFigure[]) =>
+      overItems(
+        figures.map(({ value }) => value),
+        table.clusters,
+      );
+    const [a, b] = [over(table.before), over(table.after)];
+    const covariance = (a.variance + b.variance - overItems(table.differences, table.clusters).variance) / 2;
+    return { effect: rootRatio(a, b, covariance), p: pairedT(table) };
+  },
+};
 
 /**
  * The effect is the other condition's SD over the baseline's. It is null if the baseline never varied, and 0 with no
- * interval if the other never did. The test stands in both cases.
+ * interval if the other clearly never does. The test stands in both cases.
  */
-export function compareSpread(pairs: readonly Pair<number>[], family = 1): Comparison {
-  return compare(pairs, family, {
-    fewestAnswers: 2,
-    figure: sampleVariance,
-    scores: giniScores,
-    effectOnThese: (pairs, before, after) => sdRatio(before, after, () => logReachOnThese(pairs, before, after)),
-    effectOverItems: (before, after) => sdRatio(before, after, () => logReachOverItems(before, after)),
-  });
-}
+export const compareSpread = (pairs: readonly AnswerPair<number>[], family = 1, clusters?: Clusters): Comparison =>
+  compare(SPREAD, pairs, family, clusters);
 
 /** Agreement over all pairs of n votes varies no more than a share of n / 2 separate pairs would (Hoeffding 1948). */
-const agreementInterval = (agreement: number, votes: number) => wilson(agreement * (votes / 2), votes / 2)!;
+const agreementInterval = ({ value, df }: CellFigure) => wilson((value * (df + 1)) / 2, (df + 1) / 2)!;
+
+function agreementOnThese<T>(table: Table<T>): TestResult {
+  const { pairs, before, after } = table;
+  const shift = shiftOnThese(table);
+  if (!isOneSample(pairs) && shift.variance > 0) return { effect: interval(shift, [-1, 1]), p: tTest(shift) };
+  const effect = average(before.map((was, i) => difference(agreementInterval(was), agreementInterval(after[i]!))));
+  return { effect, p: permuted(pairs, agreementScores) };
+}
 
 /** The effect is the chance that two votes agree under the other condition, minus that under the baseline. */
-export function compareAgreement<T>(pairs: readonly Pair<T>[], family = 1): Comparison {
-  return compare(pairs, family, {
+export function compareAgreement<T>(pairs: readonly AnswerPair<T>[], family = 1, clusters?: Clusters): Comparison {
+  const method: Method<T> = {
     fewestAnswers: 2,
-    figure: (votes) => pairAgreement(votes)!,
+    noEffect: 0,
+    figure: agreementOf,
     scores: agreementScores,
-    effectOnThese: (pairs, before, after) =>
-      average(
-        pairs.map(([a, b], i) =>
-          difference(agreementInterval(before[i]!, a.length), agreementInterval(after[i]!, b.length)),
-        ),
-      ),
-    effectOverItems: (before, after) => meanOverItems(changes(before, after), [-1, 1]),
-  });
+    onThese: agreementOnThese,
+    overItems: (table) => ({ effect: meanOverItems(table.differences, [-1, 1], table.clusters), p: pairedT(table) }),
+  };
+  return compare(method, pairs, family, clusters);
 }
 
 /** The overlaps of the sets paired off at random. Unlike those of all pairs, these are independent. */
@@ -164,14 +198,21 @@ function separateOverlaps<T>(given: readonly T[][]): number[] {
 }
 
 /** The effect is the mean Jaccard overlap of two answers' sets under the other condition, minus that under the baseline. */
-export function compareOverlap<T>(pairs: readonly Pair<T[]>[], family = 1): Comparison {
-  const scores = ([a, b]: Pair<T[]>): Pair<number> => [separateOverlaps(a), separateOverlaps(b)];
-  const usable = pairs.filter((pair) => scores(pair).every(({ length }) => length > 0));
-  return compare(usable, family, {
+export function compareOverlap<T>(pairs: readonly AnswerPair<T[]>[], family = 1, clusters?: Clusters): Comparison {
+  const scores = ([a, b]: Sides<T[]>): Sides<number> => [separateOverlaps(a), separateOverlaps(b)];
+  const method: Method<T[]> = {
     fewestAnswers: 2,
-    figure: (sets) => meanJaccard(sets)!,
+    noEffect: 0,
+    figure: (sets) => ({ ...averageOf(separateOverlaps(asSamples(sets))), value: meanJaccard(asSamples(sets))! }),
     scores,
-    effectOnThese: (pairs, before, after) => welch(pairs.map(scores), before, after),
-    effectOverItems: (before, after) => meanOverItems(changes(before, after), [-1, 1]),
-  });
+    onThese: (table) => ({ effect: welch(table), p: permuted(table.pairs, scores) }),
+    overItems: (table) => signFlipped(table, [-1, 1]),
+  };
+  const overlaps = (pair: AnswerPair<T[]>) => scores(asSides(pair)).every(({ length }) => length > 0);
+  return compare(
+    method,
+    pairs.map((pair): AnswerPair<T[]> => (overlaps(pair) ? pair : [[], []])),
+    family,
+    clusters,
+  );
 }

@@ -3,7 +3,7 @@ import { gammaTail, hypergeometric } from "./distributions.js";
 import { memo } from "./memo.js";
 import { asPValue } from "./saddlepoint.js";
 import { countEach } from "./shares.js";
-import type { Pair } from "./urn.js";
+import type { Sides } from "./urn.js";
 
 /** One item's votes under two conditions: per label, the count in both and in the other condition alone. */
 export interface LabelTable<T = unknown> {
@@ -12,7 +12,7 @@ export interface LabelTable<T = unknown> {
   take: number;
 }
 
-export function labelTable<T>([baseline, other]: Pair<T>): LabelTable<T> {
+export function labelTable<T>([baseline, other]: Sides<T>): LabelTable<T> {
   const inOther = countEach(other);
   const pooled = countEach(baseline.concat(other));
   const labels = Array.from(pooled, ([label, both]) => ({ label, both, other: inOther.get(label) ?? 0 }));

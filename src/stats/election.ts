@@ -1,4 +1,4 @@
-import jStat from "jstat";
+import { max } from "d3-array";
 import { normalTail } from "./distributions.js";
 import { clamp } from "./estimate.js";
 
@@ -8,17 +8,22 @@ export interface Shares {
   /** Rivals with equal shares are listed once. */
   rivals: { share: number; labels: number }[];
   unreadable: number;
+  /** How far a share falls with each vote drawn from it: 1 / n among n recorded votes, and 0 for new ones. */
+  step: number;
 }
 
-/** `exactWinChances` needs k!, which overflows soon after this. */
+/** The terms of a longer series would underflow. */
 export const MOST_EXACT_VOTES = 151;
 
-const FACTORIALS = Array.from({ length: MOST_EXACT_VOTES + 1 }, (_, i) => jStat.factorial(i));
+/** Any constant would cancel. This one keeps a term of the highest degree within floating point. */
+const SCALE = 32;
 
-/** The series of exp(share · x) up to x^degree. */
-function series(share: number, degree: number): number[] {
+/** Term i is in proportion to the ways of drawing i votes from a share, in any order. */
+export function series(share: number, step: number, degree: number): number[] {
   const terms = [1];
-  for (let i = 1; i <= degree && share > 0; i++) terms.push((terms[i - 1]! * share) / i);
+  for (let i = 0; i < degree && share - i * step > 1e-12; i++) {
+    terms.push((terms[i]! * SCALE * (share - i * step)) / (i + 1));
+  }
   return terms;
 }
 
@@ -33,11 +38,11 @@ function multiply(a: number[], b: number[], degree: number): number[] {
   return product;
 }
 
-/** The series whose term m, times m!, is the chance that m votes all miss the label and give no rival over `cap`. */
-function cappedRest({ rivals, unreadable }: Shares, cap: number, degree: number): number[] {
-  let product = series(unreadable, degree);
+/** The series for votes that all miss the label and give no rival over `cap`. */
+function cappedRest({ rivals, unreadable, step }: Shares, cap: number, degree: number): number[] {
+  let product = series(unreadable, step, degree);
   for (const { share, labels } of rivals) {
-    let power = series(share, cap);
+    let power = series(share, step, cap);
     for (let left = labels; left > 0; left >>= 1) {
       if (left & 1) product = multiply(product, power, degree);
       if (left > 1) power = multiply(power, power, degree);
@@ -47,17 +52,17 @@ function cappedRest({ rivals, unreadable }: Shares, cap: number, degree: number)
 }
 
 /**
- * For each k up to `most`, the chance that k votes give the label more than any rival. It sums the multinomial over
- * the label's own count, with exponential generating functions for the rest (Levin 1981).
+ * For each k up to `most`, the chance that k votes give the label more than any rival. It sums over the label's own
+ * count, with generating functions for the rest (Levin 1981).
  */
 export function exactWinChances(shares: Shares, most: number): number[] {
   const chances = new Array<number>(most + 1).fill(0);
-  const own = series(shares.label, most);
-  const anyRest = series(1 - shares.label, most);
+  const { label, rivals, step } = shares;
+  const [own, anyRest, all] = [series(label, step, most), series(1 - label, step, most), series(1, step, most)];
+  const strongest = series(max(rivals, ({ share }) => share) ?? 0, step, most).length - 1;
   for (let won = 1; won < own.length; won++) {
-    const rest = 2 * won > most ? anyRest : cappedRest(shares, won - 1, most - won);
-    for (let k = won; k <= most && k - won < rest.length; k++)
-      chances[k]! += FACTORIALS[k]! * own[won]! * rest[k - won]!;
+    const rest = 2 * won > most || won > strongest ? anyRest : cappedRest(shares, won - 1, most - won);
+    for (let k = won; k <= most && k - won < rest.length; k++) chances[k]! += (own[won]! * rest[k - won]!) / all[k]!;
   }
   return chances.map((chance) => Math.min(1, chance));
 }

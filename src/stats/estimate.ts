@@ -1,6 +1,6 @@
 import { mean, sum } from "d3-array";
 
-/** A figure with its 95% interval. The ends are null where the data give no honest interval. */
+/** A figure with its 95% interval. Both ends are null where the data give no honest interval, and one where it is unbounded. */
 export interface Estimate {
   value: number;
   lo: number | null;
@@ -13,6 +13,11 @@ export interface Bounded extends Estimate {
   hi: number;
 }
 
+/** The lowest and the highest value possible. */
+export type Bounds = readonly [min: number, max: number];
+
+export const UNBOUNDED: Bounds = [-Infinity, Infinity];
+
 export const withoutInterval = (value: number): Estimate => ({ value, lo: null, hi: null });
 
 export const clamp = (value: number, min: number, max: number): number => Math.max(min, Math.min(max, value));
@@ -20,6 +25,8 @@ export const clamp = (value: number, min: number, max: number): number => Math.m
 /** Equal but for rounding error, as 0.1 + 0.2 and 0.3 are. */
 export const nearlyEqual = (a: number, b: number): boolean =>
   Math.abs(a - b) <= 1e-12 * Math.max(Math.abs(a), Math.abs(b));
+
+export const change = (before: number, after: number) => (nearlyEqual(before, after) ? 0 : after - before);
 
 export const allEqual = (values: readonly number[]): boolean => values.every((x) => nearlyEqual(x, values[0]!));
 

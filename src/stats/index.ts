@@ -1,30 +1,48 @@
-export { cosine, krippendorffAlpha, pairAgreement, spearman } from "./agreement.js";
-export {
-  type Comparison,
-  compareAgreement,
-  compareMeans,
-  compareOverlap,
-  compareSpread,
-  type Pair,
-  type Test,
-} from "./compare.js";
+export { cosine, disagreement, krippendorffAlpha, pairAgreement, spearman } from "./agreement.js";
+export { type AnswerPair, type Answers, countOf, type Distribution, isSampled, massOf, sharesOf } from "./answers.js";
+export { compareAgreement, compareMeans, compareOverlap, compareSpread } from "./compare.js";
+export { type Comparison, correct, type Test, type TestResult } from "./comparison.js";
 export { answersToSee, meanJaccard, rarefaction } from "./coverage.js";
-export type { Estimate } from "./estimate.js";
-export { meanOverItems, shareOverItems } from "./items.js";
+export { LEVEL } from "./distributions.js";
+export { type Bounds, clamp, type Estimate, withoutInterval } from "./estimate.js";
+export { mapAnswers, meanOfAnswers, sampleSd, shareOf } from "./figures.js";
+export { flagItems, type ItemChange, type ItemFlags } from "./flags.js";
+export { chanceOverItems, meanOverItems, shareOverItems } from "./items.js";
+export type { Cluster, Clusters } from "./jackknife.js";
 export { compareLabels } from "./label-shift.js";
 export { benjaminiHochberg, holm } from "./multiplicity.js";
+export {
+  cheapestRuns,
+  type Goal,
+  planSize,
+  type VarianceParts,
+  varianceParts,
+  variancePartsOfMean,
+} from "./planning.js";
 export { runsToDetectShares, runsToDetectShift, runsToDetectSpread } from "./power.js";
 export { seededRandom, shuffled } from "./random.js";
 export { flipChance, majority, tally, wilson } from "./shares.js";
-export { couldStillDiffer, nearestRank, sampleSd } from "./spread.js";
+export { couldStillDiffer, nearestRank } from "./spread.js";
 export { type StoppingRule, votesToDraw } from "./stopping.js";
+export type { Sides as Pair } from "./urn.js";
+export {
+  type AnswerTable,
+  generalisability,
+  generalisabilityAcross,
+  splitVariance,
+  type VarianceSplit,
+} from "./variance-split.js";
+export { type AccuracyPoint, accuracyCurve, type ConvergencePoint, convergenceCurve } from "./vote-curves.js";
 export {
   accuracyByVotes,
   convergence,
   type GoldCell,
+  leadOf,
   MOST_VOTES,
   pMajority,
   type VoteCell,
   type VotesNeeded,
+  voteCell,
+  votesDrawn,
   votesNeeded,
 } from "./votes.js";

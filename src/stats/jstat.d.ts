@@ -1,9 +1,10 @@
 // jStat ships no types. These are the parts in use.
 declare module "jstat" {
   const jStat: {
-    factorial(n: number): number;
+    ibeta(x: number, a: number, b: number): number;
     lowRegGamma(shape: number, x: number): number;
-    normal: { cdf(x: number, mean: number, sd: number): number };
+    chisquare: { inv(p: number, degrees: number): number };
+    normal: { cdf(x: number, mean: number, sd: number): number; inv(p: number, mean: number, sd: number): number };
     studentt: { inv(p: number, degrees: number): number };
   };
   export default jStat;

@@ -1,13 +1,22 @@
 import { mean, sum } from "d3-array";
-import { type Comparison, change, generalises, isTestable, nothingToCompare, withAtLeast } from "./compare.js";
+import { type AnswerPair, asSides } from "./answers.js";
+import {
+  type Comparison,
+  comparison,
+  generalises,
+  isTestable,
+  nothingToCompare,
+  type TestResult,
+  withAtLeast,
+} from "./comparison.js";
 import { contingencyTest, type LabelTable, labelTable } from "./contingency.js";
 import { hypergeometric, normalTail } from "./distributions.js";
-import { average, type Bounded, clamp, difference } from "./estimate.js";
+import { average, type Bounded, change, clamp, difference } from "./estimate.js";
 import { meanOverItems } from "./items.js";
+import { type Clusters, sumByCluster } from "./jackknife.js";
 import { memo } from "./memo.js";
 import { wilson } from "./shares.js";
 import { signFlipTail, signFlipTest } from "./sign-flip.js";
-import type { Pair } from "./urn.js";
 
 /** A label's share under the other condition minus its share under the baseline. */
 const gain = (k: number, both: number, { size, take }: LabelTable) => change((both - k) / (size - take), k / take);
@@ -41,14 +50,15 @@ function chanceDistance(table: LabelTable): number {
 }
 
 /** One p-value for each label that changed on enough items, for its gaining or losing over them all. */
-function driftTests<T>(tables: readonly LabelTable<T>[], family: number): number[] {
-  const drifts = new Map<T, { gains: number[]; variance: number; balanced: boolean }>();
-  for (const table of tables) {
+function driftTests<T>(tables: readonly LabelTable<T>[], family: number, clusters?: Clusters): number[] {
+  const drifts = new Map<T, { gains: number[]; clusters: Clusters[number][]; variance: number; balanced: boolean }>();
+  for (const [i, table] of tables.entries()) {
     const { labels, size, take } = table;
     for (const { label, both, other } of labels) {
-      const drift = drifts.get(label) ?? { gains: [], variance: 0, balanced: true };
+      const drift = drifts.get(label) ?? { gains: [], clusters: [], variance: 0, balanced: true };
       drifts.set(label, drift);
       drift.gains.push(gain(other, both, table));
+      drift.clusters.push(clusters?.[i]);
       drift.variance += (both * (size - both)) / (take * (size - take) * (size - 1));
       drift.balanced &&= size === 2 * take;
     }
@@ -56,6 +66,7 @@ function driftTests<T>(tables: readonly LabelTable<T>[], family: number): number
   // Of two labels, one's gain is the other's loss.
   const tested = [...drifts.values()]
     .slice(drifts.size === 2 ? 1 : 0)
+    .map((drift) => ({ ...drift, gains: sumByCluster(drift.gains, drift.clusters) }))
     .filter(({ gains }) => generalises(gains, family));
   // A rare label turns up mostly on the larger side, so with unequal sides its permutation variance must agree.
   return tested.map(({ gains, variance, balanced }) =>
@@ -72,29 +83,40 @@ const bonferroni = (ps: number[]) => Math.min(1, ps.length * ps.reduce((a, b) =>
  * Over many items two kinds of shift are tested: items moving further than chance, each in its own direction, and a
  * label gaining or losing overall.
  */
-export function compareLabels<T>(pairs: readonly Pair<T>[], family = 1): Comparison {
-  const usable = withAtLeast(1, pairs);
-  const tables = usable.map(labelTable);
-  const items = tables.length;
-  if (items === 0) return nothingToCompare();
+export function compareLabels<T>(all: readonly AnswerPair<T>[], family = 1, allClusters?: Clusters): Comparison {
+  const { pairs, clusters } = withAtLeast(1, all, allClusters);
+  const items = pairs.length;
+  if (items === 0) return nothingToCompare(0);
+  const sides = pairs.map(asSides);
+  const tables = sides.map(labelTable);
   const distances = tables.map(distance);
   const noise = tables.map(chanceDistance);
-  const excess = distances.map(({ value }, i) => change(noise[i]!, value));
-  const drifts = items > 1 ? driftTests(tables, family) : [];
-  const tests = drifts.length > 0 ? [bonferroni(drifts)] : [];
-  // An item's excess has mean zero under no shift, but is not symmetric, so the permutation test must agree.
-  if (generalises(excess, family)) tests.push(Math.max(signFlipTail(excess), contingencyTest(tables)));
-  if (tests.length > 0) {
-    const { value, hi } = meanOverItems(
-      distances.map((d) => d.value),
-      [0, 1],
-    )!;
-    const lo = clamp(meanOverItems(excess, [-1, 1])!.lo!, 0, value);
-    return { effect: { value, lo, hi }, p: bonferroni(tests), items, scope: "items like these" };
-  }
+
   const { value, lo, hi } = average(distances);
   // With one item and two labels this is a plain difference of shares, and its interval needs no allowance.
   const allowance = items === 1 && tables[0]!.labels.length <= 2 ? 0 : mean(noise)!;
-  const effect = { value, lo: Math.max(0, lo - allowance), hi: Math.min(1, hi) };
-  return { effect, p: isTestable(usable) ? contingencyTest(tables) : null, items, scope: "these items" };
+  const these: TestResult = {
+    effect: { value, lo: Math.max(0, lo - allowance), hi: Math.min(1, hi) },
+    p: isTestable(sides) ? contingencyTest(tables) : null,
+  };
+
+  const excess = distances.map(({ value }, i) => change(noise[i]!, value));
+  const drifts = items > 1 ? driftTests(tables, family, clusters) : [];
+  const tests = drifts.length > 0 ? [bonferroni(drifts)] : [];
+  const excesses = sumByCluster(excess, clusters);
+  // An item's excess has mean zero under no shift, but is not symmetric, so the permutation test must agree.
+  if (generalises(excesses, family)) tests.push(Math.max(signFlipTail(excesses), these.p!));
+  if (tests.length === 0) return comparison({ these, items, noEffect: 0, limitedBy: "runs" });
+  const effect = {
+    value,
+    lo: clamp(meanOverItems(excess, [-1, 1], clusters)!.lo ?? 0, 0, value),
+    hi:
+      meanOverItems(
+        distances.map((d) => d.value),
+        [0, 1],
+        clusters,
+      )!.hi ?? 1,
+  };
+  const limitedBy = mean(noise)! > value / 2 ? "runs" : "items";
+  return comparison({ these, overItems: { effect, p: bonferroni(tests) }, items, noEffect: 0, limitedBy });
 }

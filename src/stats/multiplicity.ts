@@ -14,14 +14,14 @@ export function holm(ps: PValues): (number | null)[] {
   return adjusted;
 }
 
-/** p-values adjusted to control the false discovery rate (Benjamini and Hochberg 1995). Nulls as in `holm`. */
-export function benjaminiHochberg(ps: PValues): (number | null)[] {
+/** p-values adjusted to control the false discovery rate (Benjamini and Hochberg 1995), times `scale`. Nulls stay. */
+export function benjaminiHochberg(ps: PValues, scale = 1): (number | null)[] {
   const adjusted = [...ps];
   const tests = ranked(ps);
   let ceiling = 1;
   for (let rank = tests.length; rank > 0; rank--) {
     const at = tests[rank - 1]!;
-    ceiling = Math.min(ceiling, ps[at]! * (tests.length / rank));
+    ceiling = Math.min(ceiling, scale * ps[at]! * (tests.length / rank));
     adjusted[at] = ceiling;
   }
   return adjusted;

@@ -2,7 +2,7 @@ import { sum } from "d3-array";
 import { hypergeometric, normalTail } from "./distributions.js";
 import { asPValue } from "./saddlepoint.js";
 import { meanOf } from "./spread.js";
-import { canVary, mirrored, type Pair, runningSums, sdOf, type Urn, urnOf } from "./urn.js";
+import { canVary, mirrored, runningSums, type Sides, sdOf, type Urn, urnOf } from "./urn.js";
 import { halfStep, humpedTail } from "./urn-approximation.js";
 
 /** Counting gives way to the approximation after this many branches per item, or with more distinct scores than this. */
@@ -69,7 +69,7 @@ function twoSided(urns: readonly Urn[], observed: number): number {
  * The two-sided p-value for the sum over items of the difference of means, when each item's scores are dealt to the
  * two conditions at random (Pitman 1937). Every side must have a score.
  */
-export function permutationTest(pairs: readonly Pair<number>[]): number {
+export function permutationTest(pairs: readonly Sides<number>[]): number {
   const urns = pairs.map(urnOf).filter(canVary);
   if (urns.length === 0) return 1;
   const observed = Math.abs(sum(pairs, ([baseline, other]) => meanOf(other) - meanOf(baseline)));

@@ -1,6 +1,6 @@
 import { Z } from "./distributions.js";
 import { allEqual, type Estimate, withoutInterval } from "./estimate.js";
-import { wilson } from "./shares.js";
+import { countEach, wilson } from "./shares.js";
 
 export const ascending = (values: ArrayLike<number>): Float64Array => new Float64Array(values).sort();
 
@@ -20,6 +20,17 @@ export function sampleVariance(values: readonly number[]): number {
   return squares / (values.length - 1);
 }
 
+/** Each value's rank about the mean rank. Ties share the mean of their ranks. */
+export function centredRanks(values: readonly number[]): number[] {
+  const ranks = new Map<number, number>();
+  let below = 0;
+  for (const [value, count] of [...countEach(values)].sort((a, b) => a[0] - b[0])) {
+    ranks.set(value, below + (count - values.length) / 2);
+    below += count;
+  }
+  return values.map((value) => ranks.get(value)!);
+}
+
 /** Bonett's trimmed mean is defined from five values on. */
 export const FEWEST_FOR_SD_INTERVAL = 5;
 
@@ -37,7 +48,7 @@ export function logVarianceError(values: readonly number[], variance: number): n
 }
 
 /** The sample SD with Bonett's (2006) interval. Equal values, or fewer than five, have no interval. */
-export function sampleSd(values: readonly number[]): Estimate | null {
+export function bonettSd(values: readonly number[]): Estimate | null {
   const n = values.length;
   if (n < 2) return null;
   const variance = sampleVariance(values);

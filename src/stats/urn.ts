@@ -2,8 +2,8 @@ import { sum } from "d3-array";
 import { nearlyEqual } from "./estimate.js";
 import { ascending, meanOf } from "./spread.js";
 
-/** One item's answers under the baseline and under another condition. */
-export type Pair<T> = readonly [baseline: readonly T[], other: readonly T[]];
+/** One item's sampled answers under the baseline and under another condition. */
+export type Sides<T> = readonly [baseline: readonly T[], other: readonly T[]];
 
 /**
  * One item's scores, pooled, of which a permutation deals `take` to the other condition. They are centred and scaled
@@ -16,7 +16,7 @@ export interface Urn {
   take: number;
 }
 
-export function urnOf([baseline, other]: Pair<number>): Urn {
+export function urnOf([baseline, other]: Sides<number>): Urn {
   const pooled = ascending(baseline.concat(other));
   const centre = meanOf(pooled);
   const scale = 1 / baseline.length + 1 / other.length;

@@ -1,19 +1,42 @@
 import { mean, sum } from "d3-array";
+import { type Answers, isSampled, sharesOf, worthOf } from "./answers.js";
 import { approximateWinChance, exactWinChances, MOST_EXACT_VOTES, type Shares } from "./election.js";
 import type { Bounded, Estimate } from "./estimate.js";
-import { meanOverItems } from "./items.js";
 import { memo } from "./memo.js";
-import { countEach, wilson } from "./shares.js";
+import { countEach, tally, wilson } from "./shares.js";
+import { accuracyCurve } from "./vote-curves.js";
 
 /** The votes of one cell. `counts` has one entry per label, commonest first. */
 export interface VoteCell {
   counts: readonly number[];
   unreadable: number;
+  /** The counts stand for token probabilities, from which any number of votes can be drawn. */
+  unlimited?: boolean;
 }
 
 /** `gold` is the position of the right label in `counts`, or −1 if it got no vote. */
 export interface GoldCell extends VoteCell {
   gold: number;
+}
+
+/** A cell's answers as counts, in the order of `sharesOf`. A distribution has as many votes as it is worth. */
+export function voteCell<T>(answers: Answers<T>, unreadable = 0): VoteCell {
+  if (isSampled(answers)) return { counts: [...tally(answers).values()], unreadable };
+  const votes = worthOf(answers);
+  const counts = Array.from(sharesOf(answers).values(), (share) => share * votes);
+  return { counts, unreadable: 0, unlimited: counts.length > 0 };
+}
+
+/** The votes in a cell, readable or not. */
+export const seatsOf = ({ counts, unreadable }: VoteCell): number => sum(counts) + unreadable;
+
+/** The largest group of votes that a cell can speak for. */
+export const votesDrawn = (cell: VoteCell): number => (cell.unlimited ? Infinity : seatsOf(cell));
+
+/** How far the commonest label is ahead of the next, as a share of all votes. Null if there are none. */
+export function leadOf(cell: VoteCell): number | null {
+  const [first = 0, second = 0] = cell.counts;
+  return seatsOf(cell) > 0 ? (first - second) / seatsOf(cell) : null;
 }
 
 export interface VotesNeeded {
@@ -26,7 +49,7 @@ export interface VotesNeeded {
 /** `votesNeeded` gives null above this. */
 export const MOST_VOTES = 9999;
 
-/** Curves are exact at least this far, so that one serves every figure about a cell. */
+/** `votesNeeded` is exact this far. */
 const USUAL_VOTES = 41;
 
 const TARGET = 0.95;
@@ -46,17 +69,17 @@ function sharesAt({ counts, unreadable }: VoteCell, index: number, end: End): Sh
   const rival = duel ? Math.min(1 - label, (label * (1 - duel)) / duel) : 0;
   const perVote = rest > 0 ? Math.max(0, 1 - label - rival) / rest : 0;
   const rivals = Array.from(countEach(others), ([count, labels]) => ({ share: count * perVote, labels }));
-  return { label, rivals: [{ share: rival, labels: 1 }, ...rivals], unreadable: unreadable * perVote };
+  return { label, rivals: [{ share: rival, labels: 1 }, ...rivals], unreadable: unreadable * perVote, step: 0 };
 }
 
 /** The chance that k votes elect a label outright. */
 type Curve = (k: number) => number;
 
 const curves = memo<Curve>();
-const keyOf = ({ counts, unreadable }: VoteCell) => `${counts}+${unreadable}`;
+export const keyOf = ({ counts, unreadable, unlimited }: VoteCell) => `${counts}+${unreadable}${unlimited ? "+" : ""}`;
 
-function curveOf(cell: VoteCell, index: number, end: End, ks: readonly number[] = []): Curve {
-  const exactTo = Math.max(USUAL_VOTES, ...ks.filter((k) => k <= MOST_EXACT_VOTES));
+function curveOf(cell: VoteCell, index: number, end: End, ks: readonly number[] = [USUAL_VOTES]): Curve {
+  const exactTo = Math.max(1, ...ks.filter((k) => k <= MOST_EXACT_VOTES));
   return curves(`${keyOf(cell)} ${index} ${end} ${exactTo}`, () => {
     const shares = sharesAt(cell, index, end);
     const exact = exactWinChances(shares, exactTo);
@@ -64,7 +87,8 @@ function curveOf(cell: VoteCell, index: number, end: End, ks: readonly number[] 
   });
 }
 
-function bandOf(cell: VoteCell, index: number, ks: readonly number[]): Bounded[] {
+/** The chance that k new votes elect a label, at the observed shares and at both ends of their uncertainty. */
+export function bandOf(cell: VoteCell, index: number, ks: readonly number[]): Bounded[] {
   const [observed, lo, hi] = (["value", "lo", "hi"] as const).map((end) => curveOf(cell, index, end, ks));
   return ks.map((k) => {
     const value = observed!(k);
@@ -72,7 +96,7 @@ function bandOf(cell: VoteCell, index: number, ks: readonly number[]): Bounded[]
   });
 }
 
-const isReadable = ({ counts }: VoteCell) => counts[0]! > 0;
+export const isReadable = ({ counts }: VoteCell) => counts[0]! > 0;
 
 /**
  * The chance that k new votes, drawn at the observed shares, elect the modal label outright. Unreadable votes take a
@@ -126,16 +150,7 @@ export function votesNeeded(cell: VoteCell): VotesNeeded {
   return { ...need };
 }
 
-/**
- * The chance that k votes elect the gold label outright, at each k; empty if no cell has votes. A tie counts as wrong.
- * The interval is over items, or for one item from the uncertainty in its shares.
- */
+/** The chance that k votes elect the gold label outright, at each k. */
 export function accuracyByVotes(cells: readonly GoldCell[], ks: readonly number[]): Estimate[] {
-  const voted = cells.filter((cell) => isReadable(cell) || cell.unreadable > 0);
-  if (voted.length < 2) return voted.flatMap((cell) => bandOf(cell, cell.gold, ks));
-  const perItem = voted.map((cell): Curve => (cell.gold < 0 ? () => 0 : curveOf(cell, cell.gold, "value", ks)));
-  return ks.map((k) => {
-    const chances = perItem.map((curve) => curve(k));
-    return meanOverItems(chances, [0, 1])!;
-  });
+  return accuracyCurve(cells, ks).map(({ majority }) => majority);
 }

@@ -1,0 +1,82 @@
+// A cell's answers are samples or token probabilities. Only this file and figures.ts need to know which.
+import { mean, sum } from "d3-array";
+import { tally } from "./shares.js";
+import { sampleVariance } from "./spread.js";
+import type { Sides } from "./urn.js";
+
+/** Token probabilities: each call's chance of each value. A call's chances sum to the mass it accounts for, at most 1. */
+export interface Distribution<T> {
+  calls: Map<T, number>[];
+}
+
+/** What a cell answered: its readable samples, or its token probabilities. */
+export type Answers<T> = readonly T[] | Distribution<T>;
+
+/** One item's answers under the baseline and under another condition. */
+export type AnswerPair<T> = readonly [baseline: Answers<T>, other: Answers<T>];
+
+export const isSampled = <T>(answers: Answers<T>): answers is readonly T[] => Array.isArray(answers);
+
+/**
+ * Token probabilities move by about half a point with a server's cache and batches, even where the calls at hand agree.
+ * That is the standard error of this many samples, so no distribution counts as more exact.
+ */
+export const MOST_WORTH = 5000;
+
+/** Each call that accounts for anything, scaled to sum to 1. */
+export function scaledCalls<T>({ calls }: Distribution<T>): Map<T, number>[] {
+  return calls.flatMap((call) => {
+    const mass = sum(call.values());
+    const possible = [...call].filter(([, chance]) => chance > 0);
+    return mass > 0 ? [new Map(possible.map(([value, chance]) => [value, chance / mass]))] : [];
+  });
+}
+
+/** The share of the probability that is accounted for: 1 for samples. */
+export const massOf = <T>(answers: Answers<T>): number =>
+  isSampled(answers) ? 1 : Math.min(1, mean(answers.calls, (call) => sum(call.values())) ?? 0);
+
+/** How many answers there are to draw on. A distribution has no end of them, unless it is empty. */
+export function countOf<T>(answers: Answers<T>): number {
+  if (isSampled(answers)) return answers.length;
+  return massOf(answers) > 0 ? Infinity : 0;
+}
+
+/** Each value's share of the answers, commonest first. The shares sum to 1, unless there are no answers. */
+export function sharesOf<T>(answers: Answers<T>): Map<T, number> {
+  if (isSampled(answers)) return new Map(Array.from(tally(answers), ([value, n]) => [value, n / answers.length]));
+  const calls = scaledCalls(answers);
+  const shares = new Map<T, number>();
+  for (const call of calls) {
+    for (const [value, chance] of call) shares.set(value, (shares.get(value) ?? 0) + chance / calls.length);
+  }
+  return new Map([...shares].sort((a, b) => b[1] - a[1]));
+}
+
+/** The number of samples whose shares would be as uncertain, given the missing mass and the variation between calls. */
+export function worthOf<T>(distribution: Distribution<T>): number {
+  const calls = scaledCalls(distribution);
+  const shares = sharesOf(distribution);
+  const ofOneSample = 1 - sum(shares.values(), (share) => share ** 2);
+  const betweenCalls = sum(shares.keys(), (value) => sampleVariance(calls.map((call) => call.get(value) ?? 0)));
+  const unsteadiness = betweenCalls > 0 ? betweenCalls / calls.length / ofOneSample : 0;
+  return Math.max(2, 1 / (1 / MOST_WORTH + unsteadiness + (1 - massOf(distribution)) ** 2));
+}
+
+/** More stand-ins would only slow the permutation tests, to find shifts too small to matter. */
+const MOST_STAND_INS = 300;
+
+/** Samples as they are, and for a distribution as many evenly spaced quantiles as it is worth. */
+export function asSamples<T>(answers: Answers<T>): readonly T[] {
+  if (isSampled(answers)) return answers;
+  const size = Math.round(Math.min(MOST_STAND_INS, worthOf(answers)));
+  const samples: T[] = [];
+  let below = 0;
+  for (const [value, share] of sharesOf(answers)) {
+    below += share;
+    while (samples.length + 0.5 < below * size) samples.push(value);
+  }
+  return samples;
+}
+
+export const asSides = <T>([baseline, other]: AnswerPair<T>): Sides<T> => [asSamples(baseline), asSamples(other)];
