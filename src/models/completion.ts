@@ -1,5 +1,6 @@
 import { isRecord } from "../base/collections.js";
 import { diagnose } from "./faults.js";
+import { remainder } from "./remainder.js";
 import { type Exchange, failure, type Reply, type ToolCall } from "./reply.js";
 
 /** A chat completion or one of its chunks, as servers really send them: any field may be absent. */
@@ -8,11 +9,15 @@ export interface Completion {
   model?: unknown;
   system_fingerprint?: unknown;
   provider?: unknown;
+  service_tier?: unknown;
   error?: unknown;
-  choices?: { message?: Said; delta?: Said; finish_reason?: unknown; error?: unknown }[];
+  choices?: { message?: Said; delta?: Said; finish_reason?: unknown; logprobs?: unknown; error?: unknown }[];
   usage?: {
     prompt_tokens?: unknown;
     completion_tokens?: unknown;
+    total_tokens?: unknown;
+    reasoning_tokens?: unknown;
+    completion_tokens_details?: { reasoning_tokens?: unknown };
     prompt_tokens_details?: { cached_tokens?: unknown };
     prompt_cache_hit_tokens?: unknown;
   };
@@ -30,6 +35,8 @@ export type ResponseHeaders = Pick<Headers, "get">;
 
 const FINISHED = new Set(["stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence"]);
 const CUT_SHORT = new Set(["length", "max_tokens", "model_length"]);
+/** Gemini adds its own reason, as in `content_filter: PROHIBITED_CONTENT`, or gives that alone. */
+const FILTERED = /^(content_filter|refusal|safety|prohibited_content|recitation|blocklist|spii)\b/i;
 const CACHE_STATUS_HEADERS = ["x-openrouter-cache-status", "helicone-cache", "cf-aig-cache-status"];
 
 const text = (value: unknown) => (typeof value === "string" && value ? value : undefined);
@@ -58,12 +65,26 @@ function toolCallsOf(said: Said | undefined): ToolCall[] | undefined {
   }));
 }
 
+function tokensOf(usage: Completion["usage"]): Partial<Reply> {
+  const [input, output, total] = [usage?.prompt_tokens, usage?.completion_tokens, usage?.total_tokens].map(number);
+  // Gemini counts thinking in the total alone.
+  const unlisted = total && input !== undefined ? Math.max(0, total - input - (output ?? 0)) : 0;
+  return {
+    input_tokens: input,
+    output_tokens: unlisted ? (output ?? 0) + unlisted : output,
+    cached_tokens: number(usage?.prompt_tokens_details?.cached_tokens) ?? number(usage?.prompt_cache_hit_tokens),
+    reasoning_tokens:
+      number(usage?.completion_tokens_details?.reasoning_tokens) ??
+      number(usage?.reasoning_tokens) ??
+      (unlisted || undefined),
+  };
+}
+
 /** What a response with status 200 really holds, which is not always an answer. */
 export function readCompletion(body: unknown, headers: ResponseHeaders): Exchange {
   const completion: Completion = isRecord(body) ? body : {};
   const choice = Array.isArray(completion.choices) ? completion.choices[0] : undefined;
   const { content, reasoning, refusal } = readSaid(choice?.message);
-  const { usage } = completion;
   const finish = text(choice?.finish_reason);
   const reply: Reply = {
     outcome: "answered",
@@ -78,14 +99,15 @@ export function readCompletion(body: unknown, headers: ResponseHeaders): Exchang
     gateway_retries:
       Number(headers.get("x-litellm-attempted-retries")) + Number(headers.get("x-litellm-attempted-fallbacks")) ||
       undefined,
-    input_tokens: number(usage?.prompt_tokens),
-    output_tokens: number(usage?.completion_tokens),
-    cached_tokens: number(usage?.prompt_tokens_details?.cached_tokens) ?? number(usage?.prompt_cache_hit_tokens),
+    service_tier: text(completion.service_tier),
+    ...tokensOf(completion.usage),
+    logprobs: choice?.logprobs ?? undefined,
   };
 
   const error = completion.error ?? choice?.error;
   if (error) return diagnose({ body: error, headers }, reply);
-  if (refusal || finish === "content_filter" || finish === "refusal") reply.outcome = "refused";
+  if (choice) reply.rest = remainder(body, reply);
+  if (refusal || FILTERED.test(finish ?? "")) reply.outcome = "refused";
   else if (!choice?.message) {
     return failure(`the response holds no answer: ${JSON.stringify(body)}`, { action: "retry" }, reply);
   } else if (finish && CUT_SHORT.has(finish)) reply.outcome = "truncated";

@@ -1,4 +1,4 @@
-import type { Request } from "../plan/types.js";
+import type { Params, Request } from "../plan/types.js";
 
 export type Outcome = "answered" | "truncated" | "refused" | "timeout" | "cached" | "error" | "cancelled";
 
@@ -21,10 +21,19 @@ export interface Reply {
   /** Retries and fallbacks that a gateway says it made behind our back. */
   gateway_retries?: number;
   input_tokens?: number;
+  /** All that is billed as output, thinking included. */
   output_tokens?: number;
   cached_tokens?: number;
+  reasoning_tokens?: number;
+  service_tier?: string;
+  /** In the server's own shape. `tokenProbabilities` reads them. */
+  logprobs?: unknown;
+  /** Every field of the response that has no place above, where the server put it. */
+  rest?: unknown;
   /** Time to the first character of the answer, on a streamed call. */
   ttft_ms?: number;
+  /** The request fields that were changed because the server had refused them. Null is one that was left out. */
+  adapted?: Params;
   /** The name under which the token cap was sent, where the server refused `max_tokens`. */
   cap_sent_as?: string;
   http_status?: number;

@@ -50,6 +50,8 @@ export function replyScrubber(connection: Connection | undefined): (reply: Reply
   const scrub = scrubber(connection);
   return (given) => {
     const reply = scrub(given);
+    // Token by token, they would spell out the key.
+    if (reply.text !== given.text || reply.reasoning !== given.reasoning) reply.logprobs = undefined;
     return reply.error === undefined ? reply : { ...reply, error: clipMiddle(reply.error, 600) };
   };
 }

@@ -1,6 +1,7 @@
 import type { ChatCompletionCreateParamsNonStreaming as ChatBody } from "openai/resources/chat/completions";
 import type { Server } from "../plan/model-types.js";
 import type { Request } from "../plan/types.js";
+import { Adaptations } from "./adaptations.js";
 import { buildOnce, createClient } from "./client.js";
 import { type Completion, readCompletion } from "./completion.js";
 import { diagnoseThrown } from "./faults.js";
@@ -8,9 +9,13 @@ import type { Backend, Exchange } from "./reply.js";
 import { readStream } from "./stream.js";
 import { jsonFetch } from "./transport.js";
 
-const NEWER_CAP = "max_completion_tokens";
-
 export const chatBody = ({ model, messages, params }: Request) => ({ model, messages, ...params }) as ChatBody;
+
+/** A stream tells its usage only when asked to. `stream_options: null` in the params leaves that out. */
+function streamBody(request: Request): ChatBody {
+  const { stream_options = { include_usage: true }, ...body } = chatBody(request);
+  return stream_options ? { ...body, stream_options } : body;
+}
 
 /** An OpenAI-compatible server, through the SDK. */
 export async function serverBackend(server: Server, streamed: boolean): Promise<Backend> {
@@ -18,7 +23,7 @@ export async function serverBackend(server: Server, streamed: boolean): Promise<
   buildOnce(client);
   // Node loads its web classes on first use, which would otherwise count in the first calls' latency.
   new Headers();
-  let capRefused = false;
+  const adaptations = new Adaptations();
 
   async function send(body: ChatBody, signal: AbortSignal): Promise<Exchange> {
     if (!streamed) {
@@ -27,26 +32,15 @@ export async function serverBackend(server: Server, streamed: boolean): Promise<
     }
     const start = performance.now();
     const { data, response } = await client.chat.completions
-      .create({ stream_options: { include_usage: true }, ...body, stream: true }, { signal })
+      .create({ ...body, stream: true }, { signal })
       .withResponse();
     return readStream(data as AsyncIterable<Completion>, response.headers, start);
   }
 
   return async (request, signal) => {
-    const body = chatBody(request);
-    const renamed = capRefused && "max_tokens" in body;
-    if (renamed) Object.assign(body, { [NEWER_CAP]: body.max_tokens, max_tokens: undefined });
+    const { body, notes } = adaptations.apply(streamed ? streamBody(request) : chatBody(request));
     const exchange = await send(body, signal).catch(diagnoseThrown);
-
-    // Reasoning models take the same cap under a newer name, so switching does not change the experiment.
-    if (renamed) exchange.reply.cap_sent_as = NEWER_CAP;
-    else if ("max_tokens" in body && exchange.reply.http_status === 400 && refusesCap(exchange.reply.error)) {
-      capRefused = true;
-      exchange.advice = { action: "resend" };
-    }
-    return exchange;
+    Object.assign(exchange.reply, notes);
+    return adaptations.learn(body, exchange) ? { ...exchange, advice: { action: "resend" } } : exchange;
   };
 }
-
-const refusesCap = (error = "") =>
-  /max_tokens/.test(error) && /unsupported|not supported|max_completion_tokens/i.test(error);

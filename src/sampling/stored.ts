@@ -5,6 +5,9 @@ const RARE_FIELDS = [
   "provider",
   "gateway_retries",
   "cached_tokens",
+  "reasoning_tokens",
+  "service_tier",
+  "adapted",
   "ttft_ms",
   "error",
   "timeout_s",
@@ -22,8 +25,10 @@ export class StoredAttempt implements Attempt {
   readonly output_tokens: number | undefined;
   readonly model: string | undefined;
   readonly fingerprint: string | undefined;
+  declare private readonly reread?: () => Attempt;
 
-  constructor(line: Attempt, intern: (text: string | undefined) => string | undefined) {
+  /** `reread` fetches the line again, for what is too large to hold. Without it, a line with such a field is held. */
+  constructor(line: Attempt, intern: (text: string | undefined) => string | undefined, reread?: () => Attempt) {
     this.names = [line.at, line.id, line.response_id].join("\n");
     this.outcome = line.outcome;
     this.text = line.text;
@@ -33,6 +38,11 @@ export class StoredAttempt implements Attempt {
     this.model = intern(line.model);
     this.fingerprint = intern(line.fingerprint);
     for (const key of RARE_FIELDS) if (line[key] !== undefined) Object.assign(this, { [key]: line[key] });
+    if (line.logprobs) this.reread = reread ?? (() => line);
+  }
+
+  get logprobs(): unknown {
+    return this.reread?.().logprobs;
   }
 
   get at(): string {
