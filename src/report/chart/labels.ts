@@ -11,8 +11,9 @@ const WORD = /([\p{L}\p{M}\p{N}]+)/u;
 export function shortLabels(names: readonly string[], pixels: number): string[] {
   const full = names.map((name) => printable(clipMiddle(name, 300)));
   const differ = (labels: string[]) => firstDuplicate(labels) === undefined;
-  const cutAtEnd = full.map((name) => fitted(name, pixels, clip));
-  if (differ(cutAtEnd)) return cutAtEnd;
+  const cutAtEnd = (room: number) => full.map((name) => (textWidth(name) > pixels ? fitted(name, room, clip) : name));
+  // A difference in the last letter alone is too easily missed.
+  if (differ(cutAtEnd(pixels * 0.85))) return cutAtEnd(pixels);
 
   const uses = tally(full.flatMap((name) => distinct(name.split(WORD).filter((_, i) => i % 2 === 1))));
   const dropped = new Set<string>();
@@ -25,7 +26,8 @@ export function shortLabels(names: readonly string[], pixels: number): string[] 
   const labels = () =>
     full.map((name) => (textWidth(name) > pixels ? fitted(without(name), pixels, clipMiddle) : name));
   for (const [word, count] of [...uses].filter(([, count]) => count > 1).slice(0, MOST_DROPPED)) {
-    if (count <= full.length / 2 && differ(labels())) break;
+    const enough = count <= full.length / 2 || full.every((name) => textWidth(without(name)) <= pixels);
+    if (enough && differ(labels())) break;
     dropped.add(word);
     if (!differ(full.map(without))) dropped.delete(word);
   }

@@ -17,6 +17,7 @@ export interface SceneNode {
 interface Link {
   item?: unknown;
   condition?: unknown;
+  criterion?: unknown;
 }
 
 function itemsWithRole(role: string, node: SceneNode): SceneNode[] {
@@ -33,9 +34,9 @@ export function linkMarks(root: SceneNode, original: (value: unknown) => string)
   // For each text in the data, what all the marks that have it agree on.
   const agreed = new Map<unknown, Link>();
   for (const mark of itemsWithRole("mark", root)) {
-    const { item, condition } = mark.datum ?? {};
+    const { item, condition, criterion } = mark.datum ?? {};
     if (typeof item !== "string") continue;
-    number(mark, { item, condition });
+    number(mark, { item, condition, criterion });
     for (const text of Object.values(mark.datum!).filter((value) => typeof value === "string")) {
       const link = obtain(agreed, text, (): Link => ({ item, condition }));
       if (link.item !== item) link.item = undefined;
@@ -51,8 +52,8 @@ export function linkMarks(root: SceneNode, original: (value: unknown) => string)
 
   return (tag) =>
     tag.replace(/ role="link-(\d+)"/, (_, n) => {
-      const { item, condition } = links[n]!;
-      const under = typeof condition === "string" && html` data-condition="${original(condition)}"`;
-      return html` role="graphics-symbol" data-item="${original(item)}"${under}`.markup;
+      const given = Object.entries(links[n]!).filter(([, value]) => typeof value === "string");
+      return html` role="graphics-symbol"${given.map(([name, value]) => html` data-${name}="${original(value)}"`)}`
+        .markup;
     });
 }
