@@ -1,6 +1,6 @@
 // danfojs-node needs native TensorFlow and a package from outside npm, and our `overrides` do not reach those who
 // install us. So it ships bundled, on TensorFlow's pure JavaScript core.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const pureTensorFlow = {
@@ -53,4 +53,22 @@ function licenceOf(folder) {
     `===== ${name} ${version} (${license}) =====`,
     ...files.map((file) => readFileSync(`${folder}/${file}`, "utf8")),
   ].join("\n\n");
+}
+
+function edit(file, from, to) {
+  const text = readFileSync(file, "utf8");
+  if (!text.includes(from)) throw new Error(`${file} no longer has ${from}`);
+  writeFileSync(file, text.replaceAll(from, to));
+}
+
+/** Users do not have danfo installed, so its declarations ship among ours. Call this once those are written. */
+export function copyDanfoTypes() {
+  const filter = (path) => path.endsWith(".d.ts") || (statSync(path).isDirectory() && !path.endsWith("test"));
+  cpSync("node_modules/danfojs-node/dist", "dist/types/danfo", { recursive: true, filter });
+  edit("dist/types/run/frames.d.ts", '"danfojs-node"', '"../danfo/danfojs-node/src/index.js"');
+  // `plot` needs a browser. Left out, it would pass for a column. This way the compiler's error gives the advice.
+  for (const file of ["core/frame", "core/series", "shared/types"]) {
+    const advice = 'plot: { "Draw with show({ data, mark, encoding })": never };';
+    edit(`dist/types/danfo/danfojs-base/${file}.d.ts`, "plot(divId: string): IPlotlyLib;", advice);
+  }
 }

@@ -2,17 +2,18 @@ import { isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { isPacked, unpack } from "../evidence/packing.js";
 import type { Evidence } from "../evidence/types.js";
-import { frameRows, isFrame } from "../plan/frame-rows.js";
+import { isFrame } from "../plan/frame-rows.js";
 import { checkNesting } from "../plan/validate.js";
 import { type Columns, fromColumns, toColumns } from "../report/columns.js";
 import type { Block, Content, Row, Spec } from "../report/types.js";
-import type { DataFrame } from "../run/frames.js";
+import { type Indexed, labelledTable } from "../run/danfo/labels.js";
+import type { DataFrame, Series } from "../run/frames.js";
 import { evidenceOf, isResult } from "../run/result.js";
 import type { Summary } from "../run/result-types.js";
 import { experimentBlock } from "../run/write-up.js";
 
 /** Markdown, a result, a DataFrame, plain rows, or a Vega-Lite spec whose `data` may be a DataFrame. */
-export type Section = string | Summary | readonly Summary[] | DataFrame | readonly object[] | Spec;
+export type Section = string | Summary | readonly Summary[] | DataFrame | Series | readonly object[] | Spec;
 
 /** A section as plain data. */
 export type Material = Content | { type: "experiment"; evidence: Evidence };
@@ -22,7 +23,10 @@ const SPEC_KEYS = ["mark", "layer", "spec", "concat", "hconcat", "vconcat"];
 export function toMaterial(section: Section): Material[] {
   if (typeof section === "string") return [{ type: "markdown", text: section }];
   if (isResult(section)) return [{ type: "experiment", evidence: evidenceOf(section) }];
-  if (isFrame(section)) return [table(frameRows(section), section.columns)];
+  if (isFrame(section)) {
+    const { rows, columns } = labelledTable(section as Indexed);
+    return [table(rows, columns)];
+  }
   if (Array.isArray(section)) return section.some(isResult) ? section.flatMap(toMaterial) : [table(section)];
   if (isRecord(section) && SPEC_KEYS.some((key) => key in section)) {
     const spec = JSON.parse(JSON.stringify(inlined(section)));
@@ -52,16 +56,12 @@ function inlined(spec: Spec): unknown {
   const mentioned = JSON.stringify(withFrames(spec, () => []));
   const isMentioned = ([column]: [string, unknown]) => mentioned.includes(JSON.stringify(column).slice(1, -1));
   return withFrames(spec, (frame) =>
-    frameRows(frame).map((row) => Object.fromEntries(Object.entries(row).filter(isMentioned))),
+    labelledTable(frame).rows.map((row) => Object.fromEntries(Object.entries(row).filter(isMentioned))),
   );
 }
 
-function withFrames(
-  value: unknown,
-  rowsOf: (frame: Parameters<typeof frameRows>[0]) => object[],
-  key?: string,
-): unknown {
-  const plain = isFrame(value) ? rowsOf(value) : value;
+function withFrames(value: unknown, rowsOf: (frame: Indexed) => object[], key?: string): unknown {
+  const plain = isFrame(value) ? rowsOf(value as Indexed) : value;
   if (Array.isArray(plain)) {
     if (key === "data") return { values: plain };
     return key === "values" ? plain : plain.map((child) => withFrames(child, rowsOf));

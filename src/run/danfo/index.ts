@@ -1,18 +1,10 @@
-import { inspect } from "node:util";
-import { type DataFrame, Series } from "danfojs-node";
-import { frameRows } from "../../plan/frame-rows.js";
-import { OWN_TABLE, tableText } from "../../report/table.js";
-
-// The entry point of the bundled danfo. A frame left as a cell's last value prints its head, not its insides.
-
-// The class that all frames and series extend is not exported.
-let base = Series.prototype;
-while (Object.getPrototypeOf(base) !== Object.prototype) base = Object.getPrototypeOf(base);
-
-Object.defineProperty(base, inspect.custom, {
-  value(this: DataFrame) {
-    return tableText({ name: OWN_TABLE, columns: this.columns, rows: frameRows(this) }, 10);
-  },
-});
+// The entry point of the bundled danfo. It keeps danfo's names and arguments, and gives pandas' answers.
+import "./storage.js";
+import "./maths.js";
+import "./selection.js";
+import "./groups.js";
 
 export * from "danfojs-node";
+export { DataFrame, Series } from "./frame.js";
+export { concat, merge } from "./joins.js";
+export { toCSV } from "./output.js";

@@ -1,0 +1,163 @@
+import { maxIndex, minIndex } from "d3-array";
+import { type Cell, modes, OPERATORS, type Operator, REDUCTIONS, rounded, SCANS, tally, toNumber } from "./cells.js";
+import {
+  aligned,
+  columnsOf,
+  DataFrame,
+  derived,
+  type Frame,
+  labelledSeries,
+  mend,
+  methodsFor,
+  type Options,
+  Series,
+  transposed,
+} from "./frame.js";
+import { labelName, nameIndex } from "./labels.js";
+
+// Reductions and arithmetic. danfo's own mishandle missing values, and some compute in single precision.
+
+const cellsOf = (series: Frame) => columnsOf(series)[0]!;
+
+function reduced(frame: Frame, name: string, reduce: (cells: Cell[]) => Cell, axis = 1): Frame {
+  if (axis === 0) return labelledSeries(name, columnsOf(frame).map(reduce), frame.columns, "column");
+  return labelledSeries(name, (frame.$data as Cell[][]).map(reduce), frame.index, labelName(frame));
+}
+
+const { count, mean, std, min, median, max } = REDUCTIONS;
+const SUMMARY = { count, mean, std, min, median, max, variance: REDUCTIONS.var };
+
+function described(frame: Frame): Frame {
+  const isNumeric = (_: unknown, i: number) => frame.$isSeries || ["int32", "float32"].includes(frame.dtypes[i]!);
+  const summaries = columnsOf(frame)
+    .filter(isNumeric)
+    .map((cells) => Object.values(SUMMARY).map((reduce) => reduce(cells.map(toNumber))));
+  const shape = { index: Object.keys(SUMMARY), columns: frame.columns.filter(isNumeric) };
+  return nameIndex(derived(frame, summaries, shape), "statistic");
+}
+
+type Operand = Frame | Cell[] | Cell;
+
+const isFrame = (operand: Operand): operand is Frame => operand instanceof DataFrame || operand instanceof Series;
+
+/** `values` in the order of `names`, if they are labelled by just those. Otherwise they match by position. */
+function byName<T>(values: T[], labels: Cell[], names: string[]): T[] {
+  if (values.length !== names.length) throw new Error(`Got ${values.length} values for ${names.length} columns.`);
+  return names.every((name) => labels.includes(name)) ? names.map((name) => values[labels.indexOf(name)]!) : values;
+}
+
+/** The frame, and for each of its columns what to combine it with: another column, or one value. */
+function operands(frame: Frame, other: Operand, axis = 1): [Frame, (Cell[] | Cell)[]] {
+  if (!isFrame(other) && !Array.isArray(other)) return [frame, frame.columns.map(() => other)];
+  const isRow = axis === 1 && !frame.$isSeries;
+  if (Array.isArray(other)) return [frame, isRow ? byName(other, [], frame.columns) : frame.columns.map(() => other)];
+  if (other.$isSeries && isRow) return [frame, byName(cellsOf(other), other.index, frame.columns)];
+  const [left, right] = aligned([frame, other]) as [Frame, Frame];
+  return [
+    left,
+    right.$isSeries ? left.columns.map(() => cellsOf(right)) : byName(columnsOf(right), right.columns, left.columns),
+  ];
+}
+
+function combined(frame: Frame, other: Operand, operate: Operator, { axis, inplace }: Options = {}): Frame {
+  const [left, rights] = operands(frame, other, axis);
+  const columns = columnsOf(left).map((cells, column) => {
+    const right = rights[column]!;
+    if (!Array.isArray(right)) return cells.map((cell) => operate(cell, right));
+    if (right.length !== cells.length) throw new Error(`Got ${right.length} values for ${cells.length} rows.`);
+    return cells.map((cell, row) => operate(cell, right[row]!));
+  });
+  return derived(frame, columns, { inplace, index: left.index });
+}
+
+/** Runs `change` down each column, or along each row. */
+function changed(frame: Frame, change: (cells: Cell[]) => Cell[], down: boolean, inplace?: boolean): Frame {
+  const columns = down
+    ? columnsOf(frame).map(change)
+    : transposed((frame.$data as Cell[][]).map(change), frame.columns.length);
+  return derived(frame, columns, { inplace });
+}
+
+const CHANGES: Record<string, Operator> = {
+  diff: OPERATORS.sub,
+  pctChange: (now, before) => toNumber(now) / toNumber(before) - 1,
+};
+
+mend([DataFrame, Series], () => ({
+  ...methodsFor(
+    OPERATORS,
+    (operate) =>
+      function (other: Operand, options?: Options) {
+        return combined(this, other, operate, options);
+      },
+  ),
+  ...methodsFor(
+    SCANS,
+    (scan) =>
+      function ({ axis, inplace }: Options = {}) {
+        return changed(this, scan, this.$isSeries || axis === 0, inplace);
+      },
+  ),
+  abs(options?: Options) {
+    return changed(this, (cells) => cells.map(toNumber).map(Math.abs), true, options?.inplace);
+  },
+  round(places = 1, options?: Options) {
+    return changed(this, (cells) => cells.map((cell) => rounded(cell, places)), true, options?.inplace);
+  },
+  describe() {
+    return described(this);
+  },
+}));
+
+mend([DataFrame], (original) => ({
+  ...methodsFor(
+    REDUCTIONS,
+    (reduce, name) =>
+      function (options?: Options) {
+        return reduced(this, name, reduce, options?.axis);
+      },
+  ),
+  // For a number of periods, danfo's axes are the other way round: the default compares each row with an earlier one.
+  ...methodsFor(
+    CHANGES,
+    (change) =>
+      function (other: Operand, options: Options = {}) {
+        if (typeof other !== "number") return combined(this, other, change, options);
+        const sinceEarlier = (cells: Cell[]) => cells.map((cell, i) => change(cell, cells[i - other] ?? null));
+        return changed(this, sinceEarlier, options.axis !== 0, options.inplace);
+      },
+  ),
+  mode({ axis, keep = 0 }: Options & { keep?: number } = {}) {
+    return reduced(this, "mode", (cells) => modes(cells)[keep] ?? REDUCTIONS.mode(cells), axis);
+  },
+  nUnique(axis?: 0 | 1) {
+    return reduced(this, "nUnique", (cells) => tally(cells).length, axis);
+  },
+  /** Feeds `apply`, whose function must find each value in its place. */
+  $getDataByAxisWithMissingValuesRemoved(axis: 0 | 1) {
+    return (original.$getDataArraysByAxis!.call(this, axis) as Cell[][]).map((cells) => [...cells]);
+  },
+}));
+
+const SERIES_REDUCTIONS: Record<string, (cells: Cell[]) => unknown> = {
+  ...REDUCTIONS,
+  mode: modes,
+  nUnique: (cells) => tally(cells).length,
+  argMax: (cells) => maxIndex(cells),
+  argMin: (cells) => minIndex(cells),
+};
+
+mend([Series], () => ({
+  ...methodsFor(
+    SERIES_REDUCTIONS,
+    (reduce) =>
+      function () {
+        return reduce(cellsOf(this));
+      },
+  ),
+  valueCounts() {
+    const [labels, counts] = transposed(tally(cellsOf(this)), 2);
+    // "0" is danfo's name for a Series that was given none.
+    return labelledSeries("count", counts!, labels!, this.columns[0] === "0" ? "value" : this.columns[0]);
+  },
+}));
