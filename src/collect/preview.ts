@@ -6,7 +6,7 @@ import { scrubber } from "../models/secrets.js";
 import { tokenCap } from "../plan/conditions.js";
 import { transcript } from "../plan/template.js";
 import { figure } from "../report/figures.js";
-import { inputTokens } from "../sampling/budget.js";
+import { inputTokens } from "../sampling/meter.js";
 import { type Survey, stands } from "../sampling/reuse.js";
 import type { Session } from "../sampling/session.js";
 import type { Preview } from "./calls.js";
@@ -42,7 +42,11 @@ export function previewOf(session: Session, surveys: readonly Survey[]): Preview
 
     for (const { cell, missing } of ofCondition.filter(({ missing }) => missing.length > 0)) {
       const input_tokens = inputTokens(cell.request(0));
-      const cost = costOf(cell.model, { input_tokens, output_tokens }, session.rules.batch);
+      const cost = costOf(
+        cell.model,
+        { input_tokens, output_tokens },
+        { batch: session.rules.batch, tier: condition.params.service_tier },
+      );
       preview.calls.new += missing.length;
       preview.inputTokens += missing.length * input_tokens;
       preview.outputTokens = add(

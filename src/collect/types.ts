@@ -1,4 +1,5 @@
 import type { Evidence } from "../evidence/types.js";
+import type { Account } from "../sampling/budget.js";
 import type { Stop } from "../sampling/session.js";
 import type { Run } from "../sampling/takes.js";
 import type { Calls, Preview } from "./calls.js";
@@ -17,6 +18,8 @@ export interface Context {
   now?: boolean;
   /** Whether it reaches its answer even where calls failed, so that those leave no take unfinished. */
   answersAnyway?: boolean;
+  /** The budget of the study, which all its experiments draw on. */
+  account?: Account;
   /** An earlier run whose conditions stand in for those of the options. */
   replay?: Run;
 }

@@ -68,7 +68,7 @@ export async function drawInBatches(session: Session, cells: readonly PlannedCel
 
     const claims = new Map<Job, (reply: Reply) => void>();
     for (const job of jobs) {
-      const settle = session.budget.claim(job.cell.model, job.cell.request(job.rep));
+      const settle = session.budget.claim(job.cell.model, job.cell.request(job.rep), true);
       if (!settle) break;
       claims.set(job, settle);
     }

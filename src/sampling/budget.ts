@@ -1,108 +1,130 @@
-import { sum } from "d3-array";
+import { obtain } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { LIMITS } from "../base/limits.js";
-import { count, estimateTokens, whole } from "../base/text.js";
+import { count, whole } from "../base/text.js";
 import { costOf, type Usage } from "../models/prices.js";
 import type { Reply } from "../models/reply.js";
-import { tokenCap } from "../plan/conditions.js";
 import type { Model } from "../plan/model-types.js";
-import type { Request } from "../plan/types.js";
+import { type Asked, Meter } from "./meter.js";
 
-export function inputTokens({
-  messages,
-  params: { tools, response_format },
-}: Pick<Request, "messages" | "params">): number {
-  const described = [tools, response_format].filter(Boolean).map((part) => JSON.stringify(part));
-  return sum([...messages.map(({ content }) => content), ...described], (text) => estimateTokens(text) + 4) + 3;
+export interface Limits {
+  calls?: number;
+  usd?: number;
 }
 
-/** What a reply with no usage probably took. One that never came whole may have run on to its `most`. */
-function outputTokens({ outcome, text, reasoning = "", tool_calls }: Reply, most: number): number {
-  const seen = estimateTokens(text + reasoning + (tool_calls ? JSON.stringify(tool_calls) : ""));
-  return outcome === "answered" || outcome === "refused" ? seen : Math.max(seen, most);
+/** What an experiment or a whole study may spend, and what it has spent. */
+export interface Account {
+  name: string;
+  limits: Limits;
+  calls: number;
+  usd: number;
 }
 
-/** Counts what an experiment spends. Calls in flight are held against it at their likely cost. */
+export const openAccount = (name: string, limits: Limits | undefined): Account | undefined =>
+  limits && { name, limits, calls: 0, usd: 0 };
+
+/** Books what a claimed call came to. */
+export type Settle = (reply: Reply) => void;
+
+const callsIn = ({ limits, calls }: Account) => (limits.calls ?? Infinity) - calls;
+const usdIn = ({ limits, usd }: Account) => (limits.usd ?? Infinity) - usd;
+
+/**
+ * Keeps an experiment within its accounts. A call starts only if its likely cost fits beside the worst that those in
+ * flight can come to, so only the last call to start can overshoot.
+ */
 export class Budget {
-  private calls = 0;
-  private spent = 0;
+  /** Whether token caps are believed from the first call, since calls have to start together. */
+  believesCaps = false;
+  private readonly holds = new Set<{ usd: number }>();
   private held = 0;
-  /** The most tokens that each model has used in a call: what the next one is expected to take. */
-  private readonly largest = new Map<Model, Required<Omit<Usage, "cached_tokens">>>();
+  private readonly meters = new Map<string, Meter>();
+  readonly countsDollars: boolean;
 
-  constructor(
-    private readonly limits: { calls?: number; usd?: number } | undefined,
-    private readonly batch = false,
-  ) {}
+  constructor(private readonly accounts: readonly Account[]) {
+    this.countsDollars = accounts.some(({ limits }) => limits.usd !== undefined);
+  }
 
   /** Refuses, before any call, a plan that is huge and unbudgeted or that cannot be priced. */
-  approve(newCalls: number, models: Iterable<Model>): void {
-    if (!this.limits && newCalls > LIMITS.unbudgetedCalls) {
+  approve(newCalls: number, models: Iterable<Model> = []): void {
+    if (this.accounts.length === 0 && newCalls > LIMITS.unbudgetedCalls) {
       throw new InputError(
         `this would make ${whole(newCalls)} new calls, and without a budget the most is ${whole(LIMITS.unbudgetedCalls)}. ` +
           `Set budget: { calls: ${newCalls} } if you mean it, or try \`limit\` first.`,
       );
     }
-    if (this.limits?.usd === undefined) return;
-    for (const model of models) {
-      if (costOf(model, {}) !== null) continue;
+    const unpriced = this.countsDollars && [...models].find((model) => costOf(model, {}) === null);
+    if (unpriced) {
       throw new InputError(
-        `the price of ${model.info.name} is unknown. Give the model a price: { input, output } in dollars per million tokens, or budget calls.`,
+        `the price of ${unpriced.info.name} is unknown. Give the model a price: { input, output } in dollars per million tokens, or budget calls.`,
         ["budget", "usd"],
       );
     }
   }
 
-  /** Whether a call to this model must go alone, because nothing yet says what one costs. */
-  isBlind(model: Model): boolean {
-    return this.limits?.usd !== undefined && !this.largest.has(model);
-  }
-
-  /** Claims one call. Returns the function that settles it, or undefined if the budget cannot bear it. */
-  claim(model: Model, request: Pick<Request, "messages" | "params">): ((reply: Reply) => void) | undefined {
-    const usd = this.limits?.usd;
-    if (this.callsLeft <= 0) return undefined;
-    if (usd === undefined) {
-      this.calls++;
-      return () => {};
-    }
-    const seen = this.largest.get(model);
-    const likely = {
-      input_tokens: Math.max(inputTokens(request), seen?.input_tokens ?? 0),
-      output_tokens: Math.max(tokenCap(request) ?? 0, seen?.output_tokens ?? 0),
-    };
-    const hold = costOf(model, likely, this.batch)!;
-    if (this.spent + this.held + hold > usd) return undefined;
-    this.calls++;
-    this.held += hold;
-    return (reply) => {
-      this.held -= hold;
-      // A refused request is free. Anything else may have been billed, so where usage is missing we estimate it.
-      if (reply.http_status) return;
-      const used = {
-        input_tokens: reply.input_tokens ?? inputTokens(request),
-        output_tokens: reply.output_tokens ?? outputTokens(reply, likely.output_tokens),
-      };
-      this.spent += costOf(model, { ...used, cached_tokens: reply.cached_tokens }, this.batch)!;
-      const before = this.largest.get(model) ?? used;
-      this.largest.set(model, {
-        input_tokens: Math.max(used.input_tokens, before.input_tokens),
-        output_tokens: Math.max(used.output_tokens, before.output_tokens),
-      });
-    };
-  }
-
   get callsLeft(): number {
-    return (this.limits?.calls ?? Infinity) - this.calls;
+    return Math.min(...this.accounts.map(callsIn));
+  }
+
+  get usdLeft(): number {
+    return Math.min(...this.accounts.map(usdIn)) - this.held;
   }
 
   /** Whether calls in flight hold money that may yet come free. */
   get hasHolds(): boolean {
-    return this.held > 1e-12 && this.callsLeft > 0;
+    return this.holds.size > 0 && this.callsLeft > 0;
   }
 
+  /** Whether `n` such calls may be in flight at once, each held at its token cap. */
+  bears(n: number, model: Model, request: Asked): boolean {
+    if (n > this.callsLeft) return false;
+    if (!this.countsDollars) return true;
+    const meter = this.meterOf(model);
+    const cost = (usage: Usage) => costOf(model, usage, { tier: request.params.service_tier })!;
+    return (n - 1) * cost(meter.worst(request, true)) + cost(meter.likely(request)) <= this.usdLeft;
+  }
+
+  /** Books one call, or returns undefined if the budget cannot bear it now. */
+  claim(model: Model, request: Asked, batch = false): Settle | undefined {
+    if (this.callsLeft <= 0) return undefined;
+    const tariff = { batch, tier: request.params.service_tier };
+    if (this.countsDollars && costOf(model, this.meterOf(model).likely(request), tariff)! > this.usdLeft)
+      return undefined;
+    return this.book(model, request, batch);
+  }
+
+  /** Books one call whatever is left, for one that is under way already. */
+  book(model: Model, request: Asked, batch: boolean): Settle {
+    for (const account of this.accounts) account.calls++;
+    if (!this.countsDollars) return () => {};
+    const meter = this.meterOf(model);
+    const cost = (usage: Usage, tier = request.params.service_tier) => costOf(model, usage, { batch, tier }) ?? 0;
+    const hold = { usd: cost(meter.worst(request, batch || this.believesCaps)) };
+    this.holds.add(hold);
+    this.held += hold.usd;
+    return (reply) => {
+      if (!this.holds.delete(hold)) return;
+      this.held = this.holds.size > 0 ? this.held - hold.usd : 0;
+      // A request that the server turned away is free. Anything else may have been billed.
+      if (reply.http_status && reply.outcome !== "truncated" && !reply.text) return;
+      const usd = cost(meter.read(request, reply), (reply as { service_tier?: string }).service_tier);
+      for (const account of this.accounts) account.usd += usd;
+    };
+  }
+
+  /** Says that the account with the least left is spent. */
   get summary(): string {
-    const dollars = this.limits?.usd === undefined ? "" : ` and about $${this.spent.toPrecision(2)}`;
-    return `The budget is spent, after ${count(this.calls, "call")}${dollars}.`;
+    const left = (account: Account) => (callsIn(account) <= 0 ? -Infinity : usdIn(account));
+    const { name, limits, calls, usd } = this.accounts.reduce((a, b) => (left(b) < left(a) ? b : a));
+    const dollars = limits.usd === undefined ? "" : ` and about $${Number(usd.toPrecision(2))}`;
+    return `${name} is spent, after ${count(calls, "call")}${dollars}.`;
+  }
+
+  isBlind(_: Model): boolean {
+    return false;
+  }
+
+  private meterOf({ info }: Model): Meter {
+    return obtain(this.meters, `${info.endpoint} ${info.name}`, () => new Meter());
   }
 }

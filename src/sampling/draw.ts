@@ -6,8 +6,8 @@ import { isLocal } from "../plan/model.js";
 import type { Model } from "../plan/model-types.js";
 import type { PlannedCell } from "../plan/types.js";
 import { collectBatches, drawInBatches } from "./batch.js";
-import { inputTokens } from "./budget.js";
 import { Caller } from "./caller.js";
+import { inputTokens } from "./meter.js";
 import { type Job, type Quota, rounds, type Survey } from "./reuse.js";
 import { schedule } from "./schedule.js";
 import type { Session } from "./session.js";
@@ -30,11 +30,7 @@ export function approve(session: Session, surveys: readonly Survey[]): void {
   ) {
     throw new InputError("needs a server model, and no condition on concurrency.", ["batch"]);
   }
-  if (
-    session.rules.batch &&
-    session.rules.budget?.usd !== undefined &&
-    open.some(({ cell }) => !tokenCap(cell.condition))
-  ) {
+  if (session.rules.batch && session.budget.countsDollars && open.some(({ cell }) => !tokenCap(cell.condition))) {
     throw new InputError("cannot be kept in a batch without a token cap. Set max_completion_tokens in params.", [
       "budget",
       "usd",

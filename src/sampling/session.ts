@@ -1,10 +1,13 @@
 import { setMaxListeners } from "node:events";
+import { distinct } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { type Exchange, failure } from "../models/reply.js";
-import { Budget } from "./budget.js";
+import type { Model } from "../plan/model-types.js";
+import { type Account, Budget, type Limits, openAccount, type Settle } from "./budget.js";
 import type { Attempt } from "./format.js";
 import { onInterrupt } from "./interrupt.js";
 import { type CallLog, LogError } from "./log.js";
+import type { Asked } from "./meter.js";
 import type { Job } from "./reuse.js";
 
 export interface CallingRules {
@@ -14,7 +17,7 @@ export interface CallingRules {
   retries?: number;
   onRateLimit?: "wait" | "fail";
   batch?: boolean;
-  budget?: { calls?: number; usd?: number };
+  budget?: Limits;
   signal?: AbortSignal;
   /** For load tests: calls stream, and no run of failures ends them, since failures are what is measured. */
   underLoad?: boolean;
@@ -41,14 +44,17 @@ export class Session {
   stop: Stop | undefined;
   private readonly halting = new AbortController();
   private readonly inFlight = new Set<() => void>();
+  /** Calls that wait for money which those in flight hold. */
+  private readonly awaitingMoney: (() => void)[] = [];
 
   constructor(
     readonly log: CallLog,
     readonly rules: CallingRules,
+    study?: Account,
   ) {
     this.concurrency = rules.concurrency ?? 8;
     this.timeout = rules.timeout ?? 600;
-    this.budget = new Budget(rules.budget, rules.batch);
+    this.budget = new Budget(distinct([openAccount("The budget", rules.budget), study]));
     setMaxListeners(0, this.halting.signal);
   }
 
@@ -67,7 +73,24 @@ export class Session {
   halt(reason: Stop["reason"], message: string): void {
     if (!this.stop || reason === "interrupt") this.stop = { reason, message };
     this.halting.abort();
+    for (const wake of this.awaitingMoney.splice(0)) wake();
     if (reason === "interrupt") for (const cancel of this.inFlight) cancel();
+  }
+
+  /** Books a call against the budget, once there is room for it. Undefined means that the session has halted. */
+  async claim(model: Model, request: Asked): Promise<Settle | undefined> {
+    while (!this.stop) {
+      const settle = this.budget.claim(model, request);
+      if (settle) {
+        return (reply) => {
+          settle(reply);
+          for (const wake of this.awaitingMoney.splice(0)) wake();
+        };
+      }
+      if (this.budget.hasHolds) await new Promise<void>((wake) => this.awaitingMoney.push(wake));
+      else this.halt("budget", this.budget.summary);
+    }
+    return undefined;
   }
 
   /** Runs `work`, halting if the log fails. Any other error is a defect, and goes on up. */

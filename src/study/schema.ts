@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { calling } from "../plan/options.js";
 import { KINDS, type KindName } from "../run/kinds.js";
 
 /** What belongs to one experiment alone, and so is never a default. */
@@ -14,5 +15,6 @@ export const studySchema = z.strictObject({
   $schema: z.string().optional(),
   title: z.string().optional(),
   notes: z.string().optional().describe("Markdown that opens the report."),
+  budget: calling.shape.budget.describe("What all the experiments together may spend in one run."),
   experiments: z.array(z.looseObject({ kind: z.enum(Object.keys(KINDS) as KindName[]) })).min(1),
 });

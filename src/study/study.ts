@@ -10,6 +10,7 @@ import { kindNamed } from "../run/kinds.js";
 import { backingOf } from "../run/result.js";
 import type { Result } from "../run/result-types.js";
 import { prepare } from "../run/run.js";
+import { openAccount } from "../sampling/budget.js";
 import { studySchema } from "./schema.js";
 
 /** What the command line may lay over a study. */
@@ -60,6 +61,7 @@ export async function runStudy(
     title = basename(file, extname(file)),
     notes,
     experiments,
+    budget,
     $schema: _,
     ...defaults
   } = located(() => validate(studySchema, data));
@@ -74,6 +76,7 @@ export async function runStudy(
     return { name, key: twins > 0 ? `${key}#${twins + 1}` : key };
   }
 
+  const account = openAccount("The study's budget", budget);
   const used = new Set<string>();
   const runs = experiments.map(({ kind: kindName, ...own }, i) => {
     const kind = kindNamed(kindName)!;
@@ -85,7 +88,7 @@ export async function runStudy(
     const options: Options = { ...inherited, ...own };
     if (isRecord(inherited.params) && isRecord(own.params)) options.params = { ...inherited.params, ...own.params };
     // Null takes a default away.
-    for (const key of Object.keys(inherited)) if (own[key] === null) delete options[key];
+    for (const key of [...Object.keys(inherited), "budget"]) if (own[key] === null) delete options[key];
     for (const key of ["runs", "limit"] as const)
       if (overrides[key] !== undefined && takes(key)) options[key] = overrides[key];
     const context = {
@@ -95,6 +98,7 @@ export async function runStudy(
         ? (keysAt(["experiments", i, "conditions"]) ?? keysAt(["conditions"]))
         : undefined,
       progress,
+      account,
     };
     return located(() => prepare(kind, overridden(options, overrides), context), ["experiments", i], []);
   });
