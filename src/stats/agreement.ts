@@ -1,9 +1,10 @@
 import { sum } from "d3-array";
 import { type AnswerPair, type Answers, countOf, isSampled, sharesOf } from "./answers.js";
-import { Z } from "./distributions.js";
-import { clamp, type Estimate, withoutInterval } from "./estimate.js";
+import { type Column, spearmanOf } from "./correlation.js";
+import { clamp, type Estimate } from "./estimate.js";
 import { agreementOf, varianceOf } from "./figures.js";
-import { centredRanks } from "./spread.js";
+import { coefficient } from "./influence.js";
+import type { Clusters } from "./jackknife.js";
 
 /** The chance that two separate answers are equal (Simpson 1949). Null for fewer than two samples. */
 export const pairAgreement = <T>(answers: Answers<T>): number | null =>
@@ -41,15 +42,9 @@ export function krippendorffAlpha<T>(units: readonly Answers<T>[], level: "inter
   return expected > 0 ? 1 - sum(pairable, (unit) => weight(unit) * unlikeness(unit)) / total / expected : null;
 }
 
-/** Spearman's rank correlation, with Bonett and Wright's (2000) interval. Null for under 3 pairs or a constant side. */
-export function spearman(x: readonly number[], y: readonly number[]): Estimate | null {
-  const n = x.length;
-  const value = n < 3 ? null : cosine(centredRanks(x), centredRanks(y));
-  if (value === null) return null;
-  if (n < 4 || Math.abs(value) > 1 - 1e-12) return withoutInterval(value);
-  const reach = Z * Math.sqrt((1 + value ** 2 / 2) / (n - 3));
-  return { value, lo: Math.tanh(Math.atanh(value) - reach), hi: Math.tanh(Math.atanh(value) + reach) };
-}
+/** Spearman's rank correlation over the items with both values. Null for under 3 of them, or a constant side. */
+export const spearman = (x: Column, y: Column, clusters?: Clusters): Estimate | null =>
+  coefficient(spearmanOf(x, y), clusters);
 
 /** The cosine of the angle between two vectors. Null if their sizes differ or either is all zeros. */
 export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number | null {

@@ -1,5 +1,5 @@
 // A cell's answers are samples or token probabilities. Only this file and figures.ts need to know which.
-import { mean, sum } from "d3-array";
+import { bisectRight, cumsum, mean, sum } from "d3-array";
 import { tally } from "./shares.js";
 import { sampleVariance } from "./spread.js";
 import type { Sides } from "./urn.js";
@@ -63,20 +63,32 @@ export function worthOf<T>(distribution: Distribution<T>): number {
   return Math.max(2, 1 / (1 / MOST_WORTH + unsteadiness + (1 - massOf(distribution)) ** 2));
 }
 
-/** More stand-ins would only slow the permutation tests, to find shifts too small to matter. */
-const MOST_STAND_INS = 300;
-
-/** Samples as they are, and for a distribution as many evenly spaced quantiles as it is worth. */
-export function asSamples<T>(answers: Answers<T>): readonly T[] {
-  if (isSampled(answers)) return answers;
-  const size = Math.round(Math.min(MOST_STAND_INS, worthOf(answers)));
+/** So many evenly spaced quantiles of a distribution, to stand in for samples. */
+function quantilesOf<T>(distribution: Distribution<T>, size: number): T[] {
   const samples: T[] = [];
   let below = 0;
-  for (const [value, share] of sharesOf(answers)) {
+  for (const [value, share] of sharesOf(distribution)) {
     below += share;
     while (samples.length + 0.5 < below * size) samples.push(value);
   }
   return samples;
 }
 
+/** More stand-ins would only slow the permutation tests, to find shifts too small to matter. */
+const MOST_STAND_INS = 300;
+
+/** Samples as they are, and for a distribution as many stand-ins as it is worth. */
+export const asSamples = <T>(answers: Answers<T>): readonly T[] =>
+  isSampled(answers) ? answers : quantilesOf(answers, Math.round(Math.min(MOST_STAND_INS, worthOf(answers))));
+
 export const asSides = <T>([baseline, other]: AnswerPair<T>): Sides<T> => [asSamples(baseline), asSamples(other)];
+
+/** What so many calls might have answered. */
+export function drawn<T>(distribution: Distribution<T>, size: number, random: () => number): T[] {
+  const shares = sharesOf(distribution);
+  const [values, upTo] = [[...shares.keys()], cumsum(shares.values())];
+  return Array.from(
+    { length: values.length > 0 ? size : 0 },
+    () => values[bisectRight(upTo, random(), 0, values.length - 1)]!,
+  );
+}

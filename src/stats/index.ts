@@ -2,6 +2,7 @@ export { cosine, disagreement, krippendorffAlpha, pairAgreement, spearman } from
 export { type AnswerPair, type Answers, countOf, type Distribution, isSampled, massOf, sharesOf } from "./answers.js";
 export { compareAgreement, compareMeans, compareOverlap, compareSpread } from "./compare.js";
 export { type Comparison, correct, type Test, type TestResult } from "./comparison.js";
+export type { ClassFigures } from "./confusion.js";
 export { answersToSee, meanJaccard, rarefaction } from "./coverage.js";
 export { LEVEL } from "./distributions.js";
 export { type Bounds, clamp, type Estimate, withoutInterval } from "./estimate.js";
@@ -10,6 +11,7 @@ export { flagItems, type ItemChange, type ItemFlags } from "./flags.js";
 export { chanceOverItems, meanOverItems, shareOverItems } from "./items.js";
 export type { Cluster, Clusters } from "./jackknife.js";
 export { compareLabels } from "./label-shift.js";
+export { type LabelCurvePoint, type LabelValidity, labelValidity } from "./label-validity.js";
 export { benjaminiHochberg, holm } from "./multiplicity.js";
 export {
   cheapestRuns,
@@ -21,6 +23,18 @@ export {
 } from "./planning.js";
 export { runsToDetectShares, runsToDetectShift, runsToDetectSpread } from "./power.js";
 export { seededRandom, shuffled } from "./random.js";
+export {
+  type AgainstRaters,
+  compareAccuracy,
+  compareErrors,
+  errorsOf,
+  goldLabel,
+  goldScore,
+  hitsOf,
+  type RatedItem,
+  type RatedPair,
+} from "./rated.js";
+export { type ScoreCurvePoint, type ScoreValidity, scoreValidity } from "./score-validity.js";
 export { flipChance, majority, tally, wilson } from "./shares.js";
 export { couldStillDiffer, nearestRank } from "./spread.js";
 export { type StoppingRule, votesToDraw } from "./stopping.js";

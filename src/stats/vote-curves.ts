@@ -31,7 +31,7 @@ export interface ConvergencePoint {
 }
 
 /** A point leaves out the items with too few votes. With fewer than this share left, it would be about other items. */
-const QUORUM = 0.8;
+export const QUORUM = 0.8;
 
 /** The positions of the `counted` cells that have so many votes. Empty if they are too few to speak for all. */
 function having(votes: number, cells: readonly VoteCell[], counted: (cell: VoteCell) => boolean): number[] {
