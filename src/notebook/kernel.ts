@@ -1,3 +1,5 @@
+import { runningTslab } from "../base/tslab.js";
+
 /** The part of tslab's display interface that we use. */
 interface Display {
   html(markup: string): void;
@@ -11,5 +13,5 @@ interface Kernel {
 
 /** The tslab that is running this cell, if one is. Only its own copy of the module can reach the notebook. */
 export function runningKernel(): Kernel | undefined {
-  return (globalThis as { __tslab__?: { require(name: string): Kernel } }).__tslab__?.require("tslab");
+  return runningTslab()?.require("tslab") as Kernel | undefined;
 }

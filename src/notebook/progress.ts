@@ -1,6 +1,13 @@
-import { clip, printable } from "../base/text.js";
-import { type ProgressDisplay, progressText } from "../collect/progress.js";
+import { clip, printable, whole } from "../base/text.js";
+import { runningTslab } from "../base/tslab.js";
+import { type Progress, type ProgressDisplay, progressText } from "../collect/progress.js";
 import { runningKernel } from "./kernel.js";
+
+function noteIfStopped({ name, done, failed, total }: Progress): void {
+  const host = runningTslab()?.host;
+  if (host?.isStopped())
+    host.noteKept(`"${printable(name)}" kept ${whole(done - failed)} of its ${whole(total)} answers.`);
+}
 
 /** One line that updates in place, in a notebook or a terminal. Elsewhere there is no one to watch it. */
 export function liveProgress(): (() => ProgressDisplay) | undefined {
@@ -9,7 +16,13 @@ export function liveProgress(): (() => ProgressDisplay) | undefined {
     return () => {
       const display = kernel.newDisplay();
       const update: ProgressDisplay["update"] = (progress) => display.text(printable(progressText(progress)));
-      return { update, close: update };
+      return {
+        update,
+        close(progress) {
+          update(progress);
+          noteIfStopped(progress);
+        },
+      };
     };
   }
   const { stderr } = process;

@@ -1,3 +1,5 @@
+import { runningTslab } from "../base/tslab.js";
+
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 const watchers = new Set<() => void>();
@@ -16,7 +18,9 @@ function listen(): void {
 
 /** Calls `watcher` on Ctrl-C or a notebook's interrupt, which on its own stops no async work. Returns the undo. */
 export function onInterrupt(watcher: () => void): () => void {
-  // Not yet: tslab runs the start of a cell with Node's own SIGINT watchdog, which undoes a listener added meanwhile.
+  const host = runningTslab()?.host;
+  if (host) return host.onStop(watcher);
+  // Not yet: a plain tslab runs the start of a cell with Node's own SIGINT watchdog, which undoes a listener added meanwhile.
   queueMicrotask(listen);
   watchers.add(watcher);
   return () => {

@@ -1,19 +1,19 @@
 import * as danfo from "danfojs-node";
-import { type Cell, inOrder } from "./cells.js";
-import { type Indexed, labelName, nameIndex } from "./labels.js";
+import { type Indexed, labelName, nameIndex } from "../../plan/frame-labels.js";
+import { inOrder, type Scalar } from "./scalars.js";
 
 // One view of danfo's DataFrame and Series, as a list of columns, and the means to replace their methods.
 
 export interface Frame extends Indexed {
-  index: Cell[];
+  index: Scalar[];
   dtypes: string[];
   $isSeries: boolean;
-  $data: Cell[] | Cell[][];
-  $dataIncolumnFormat: Cell[] | Cell[][];
-  $index: Cell[];
+  $data: Scalar[] | Scalar[][];
+  $dataIncolumnFormat: Scalar[] | Scalar[][];
+  $index: Scalar[];
   $columns: string[];
   $dtypes: string[];
-  $setIndex(index?: Cell[]): void;
+  $setIndex(index?: Scalar[]): void;
   $setColumnNames(names?: string[]): void;
   $setInternalColumnDataProperty?(): void;
 }
@@ -49,28 +49,28 @@ export function mend(classes: FrameClass[], methods: (original: Methods) => Meth
 export const methodsFor = <T>(table: Record<string, T>, method: (entry: T, name: string) => Methods[string]): Methods =>
   Object.fromEntries(Object.entries(table).map(([name, entry]) => [name, method(entry, name)]));
 
-export const transposed = (lines: readonly Cell[][], length = lines[0]?.length ?? 0): Cell[][] =>
+export const transposed = (lines: readonly Scalar[][], length = lines[0]?.length ?? 0): Scalar[][] =>
   Array.from({ length }, (_, i) => lines.map((line) => line[i] ?? null));
 
-export function columnsOf(frame: Frame): Cell[][] {
-  if (frame.$isSeries) return [frame.$data as Cell[]];
-  return frame.columns.map((_, i) => (frame.$dataIncolumnFormat as Cell[][])[i] ?? []);
+export function columnsOf(frame: Frame): Scalar[][] {
+  if (frame.$isSeries) return [frame.$data as Scalar[]];
+  return frame.columns.map((_, i) => (frame.$dataIncolumnFormat as Scalar[][])[i] ?? []);
 }
 
-export function columnOf(frame: Frame, name: string): Cell[] {
+export function columnOf(frame: Frame, name: string): Scalar[] {
   const cells = columnsOf(frame)[frame.columns.indexOf(name)];
   if (!cells) throw new Error(`There is no column "${name}". The columns are ${frame.columns.join(", ")}.`);
   return cells;
 }
 
 interface Shape {
-  index?: Cell[];
+  index?: Scalar[];
   columns?: string[];
   dtypes?: string[];
 }
 
 /** A frame like `source` that holds these columns, or with `inplace`, `source` itself changed. */
-export function derived(source: Frame, cells: Cell[][], { inplace, ...shape }: Shape & Options = {}): Frame {
+export function derived(source: Frame, cells: Scalar[][], { inplace, ...shape }: Shape & Options = {}): Frame {
   const { index = source.index, columns = source.columns, dtypes } = shape;
   const options = { index, columns, dtypes, config: source.config };
   const frame = source.$isSeries
@@ -83,16 +83,16 @@ export function derived(source: Frame, cells: Cell[][], { inplace, ...shape }: S
 
 /** The rows at these positions. Where a position is undefined, the row is all missing values. */
 export function taken(frame: Frame, positions: (number | undefined)[], options: Shape & Options = {}): Frame {
-  const at = (cells: Cell[]) => positions.map((position) => cells[position ?? -1] ?? null);
+  const at = (cells: Scalar[]) => positions.map((position) => cells[position ?? -1] ?? null);
   return derived(frame, columnsOf(frame).map(at), { index: at(frame.index), dtypes: frame.dtypes, ...options });
 }
 
-export function positionsOf(frame: Frame, labels: readonly Cell[]): (number | undefined)[] {
+export function positionsOf(frame: Frame, labels: readonly Scalar[]): (number | undefined)[] {
   const positions = new Map(frame.index.map((label, position) => [label, position]));
   return labels.map((label) => positions.get(label));
 }
 
-export const reindexed = (frame: Frame, index: Cell[]): Frame => taken(frame, positionsOf(frame, index), { index });
+export const reindexed = (frame: Frame, index: Scalar[]): Frame => taken(frame, positionsOf(frame, index), { index });
 
 /**
  * Whether rows are to be matched by index, as pandas does. Unrelated row numbers, as from two queries, are not: pandas
@@ -114,7 +114,7 @@ export function aligned(frames: Frame[]): Frame[] {
 }
 
 /** A list or a Series as one cell for each row of `frame`. */
-export function cellsFor(frame: Frame, given: Frame | Cell[]): Cell[] {
+export function cellsFor(frame: Frame, given: Frame | Scalar[]): Scalar[] {
   const cells = Array.isArray(given)
     ? given
     : columnsOf(matchByIndex(frame, given) ? reindexed(given, frame.index) : given)[0]!;
@@ -123,5 +123,5 @@ export function cellsFor(frame: Frame, given: Frame | Cell[]): Cell[] {
   return cells;
 }
 
-export const labelledSeries = (name: string, cells: Cell[], index: Cell[], indexName: string | undefined): Frame =>
+export const labelledSeries = (name: string, cells: Scalar[], index: Scalar[], indexName: string | undefined): Frame =>
   nameIndex(new Series(cells, { index, columns: [name] }), indexName);

@@ -1,18 +1,18 @@
-import { type Cell, isMissing, keysInOrder, present, REDUCTIONS, SCANS } from "./cells.js";
 import { columnOf, columnsOf, DataFrame, derived, type Frame, mend } from "./frame.js";
 import { concat, keysOf, positionsByKey } from "./joins.js";
+import { isMissing, keysInOrder, present, REDUCTIONS, SCANS, type Scalar } from "./scalars.js";
 
 // `groupby`, with danfo's methods and column names. As in pandas, groups are sorted, and a row with a missing key is in none.
 
 interface Group {
-  key: Cell[];
+  key: Scalar[];
   positions: number[];
 }
 
-const reductions = new Map<string, (cells: Cell[]) => Cell>(Object.entries(REDUCTIONS));
+const reductions = new Map<string, (cells: Scalar[]) => Scalar>(Object.entries(REDUCTIONS));
 const scans = new Map(Object.entries(SCANS).map(([name, scan]) => [name.toLowerCase(), scan]));
 
-const at = (cells: Cell[], { positions }: Group) => positions.map((position) => cells[position]!);
+const at = (cells: Scalar[], { positions }: Group) => positions.map((position) => cells[position]!);
 
 class Groupby {
   constructor(
@@ -36,7 +36,7 @@ class Groupby {
     return new Groupby(this.frame, this.by, this.list, names);
   }
 
-  getGroup(key: Cell[]): Frame {
+  getGroup(key: Scalar[]): Frame {
     const group = this.list.find((group) => keysInOrder(group.key, key) === 0);
     if (!group) throw new Error(`There is no group ${JSON.stringify(key)}.`);
     return this.rowsOf(group, [...new Set([...this.by, ...this.columns()])]);
@@ -71,7 +71,7 @@ class Groupby {
     const keyNames = this.by.map((name) => (this.columns().includes(name) ? `${name}_Group` : name));
     const dfList = this.list.map((group) => {
       const result = compute(this.rowsOf(group, this.columns()));
-      const rows = (result.$isSeries ? [result.values] : result.values) as Cell[][];
+      const rows = (result.$isSeries ? [result.values] : result.values) as Scalar[][];
       const names = !result.$isSeries
         ? result.columns
         : result.index.length > 1
@@ -121,8 +121,8 @@ class Groupby {
     return derived(this.frame, cells, { columns, index: at(this.frame.index, group) });
   }
 
-  private inRowOrder(figures: (Cell | Cell[])[]): Cell[] {
-    const cells: Cell[] = this.frame.index.map(() => null);
+  private inRowOrder(figures: (Scalar | Scalar[])[]): Scalar[] {
+    const cells: Scalar[] = this.frame.index.map(() => null);
     for (const [i, figure] of figures.entries())
       for (const [nth, position] of this.list[i]!.positions.entries())
         cells[position] = Array.isArray(figure) ? figure[nth]! : figure;

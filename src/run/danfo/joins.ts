@@ -1,20 +1,20 @@
 import { greatest } from "d3-array";
 import { groupBy } from "../../base/collections.js";
-import { type Cell, keysInOrder } from "./cells.js";
+import { labelName, nameIndex } from "../../plan/frame-labels.js";
 import { aligned, columnOf, columnsOf, DataFrame, type Frame, Series, transposed } from "./frame.js";
-import { labelName, nameIndex } from "./labels.js";
+import { keysInOrder, type Scalar } from "./scalars.js";
 
 // danfo's `concat` writes into its first frame, and its `merge` joins keys as text, so that "a_b", "c" meets "a", "b_c".
 
 /** For each row, its values in these columns. */
-export const keysOf = (frame: Frame, names: string[]): Cell[][] =>
+export const keysOf = (frame: Frame, names: string[]): Scalar[][] =>
   transposed(
     names.map((name) => columnOf(frame, name)),
     frame.index.length,
   );
 
 /** The positions of each distinct key, under its JSON. */
-export const positionsByKey = (keys: Cell[][]): Map<string, number[]> =>
+export const positionsByKey = (keys: Scalar[][]): Map<string, number[]> =>
   groupBy(keys.keys(), (position) => JSON.stringify(keys[position]));
 
 /** A repeated name gets a number, as in danfo. */
@@ -57,7 +57,7 @@ const JOINS = ["inner", "left", "right", "outer"];
 /** Positions in two frames. A row that has no match has no second. */
 type Pair = [number | undefined, number | undefined];
 
-function matches(keys: Cell[][], others: Cell[][]): Pair[] {
+function matches(keys: Scalar[][], others: Scalar[][]): Pair[] {
   const positions = positionsByKey(others);
   return keys.flatMap((key, i) => (positions.get(JSON.stringify(key)) ?? [undefined]).map((other): Pair => [i, other]));
 }

@@ -1,5 +1,5 @@
 import { maxIndex, minIndex } from "d3-array";
-import { type Cell, modes, OPERATORS, type Operator, REDUCTIONS, rounded, SCANS, tally, toNumber } from "./cells.js";
+import { labelName, nameIndex } from "../../plan/frame-labels.js";
 import {
   aligned,
   columnsOf,
@@ -13,15 +13,25 @@ import {
   Series,
   transposed,
 } from "./frame.js";
-import { labelName, nameIndex } from "./labels.js";
+import {
+  modes,
+  OPERATORS,
+  type Operator,
+  REDUCTIONS,
+  rounded,
+  SCANS,
+  type Scalar,
+  tally,
+  toNumber,
+} from "./scalars.js";
 
 // Reductions and arithmetic. danfo's own mishandle missing values, and some compute in single precision.
 
 const cellsOf = (series: Frame) => columnsOf(series)[0]!;
 
-function reduced(frame: Frame, name: string, reduce: (cells: Cell[]) => Cell, axis = 1): Frame {
+function reduced(frame: Frame, name: string, reduce: (cells: Scalar[]) => Scalar, axis = 1): Frame {
   if (axis === 0) return labelledSeries(name, columnsOf(frame).map(reduce), frame.columns, "column");
-  return labelledSeries(name, (frame.$data as Cell[][]).map(reduce), frame.index, labelName(frame));
+  return labelledSeries(name, (frame.$data as Scalar[][]).map(reduce), frame.index, labelName(frame));
 }
 
 const { count, mean, std, min, median, max } = REDUCTIONS;
@@ -36,18 +46,18 @@ function described(frame: Frame): Frame {
   return nameIndex(derived(frame, summaries, shape), "statistic");
 }
 
-type Operand = Frame | Cell[] | Cell;
+type Operand = Frame | Scalar[] | Scalar;
 
 const isFrame = (operand: Operand): operand is Frame => operand instanceof DataFrame || operand instanceof Series;
 
 /** `values` in the order of `names`, if they are labelled by just those. Otherwise they match by position. */
-function byName<T>(values: T[], labels: Cell[], names: string[]): T[] {
+function byName<T>(values: T[], labels: Scalar[], names: string[]): T[] {
   if (values.length !== names.length) throw new Error(`Got ${values.length} values for ${names.length} columns.`);
   return names.every((name) => labels.includes(name)) ? names.map((name) => values[labels.indexOf(name)]!) : values;
 }
 
 /** The frame, and for each of its columns what to combine it with: another column, or one value. */
-function operands(frame: Frame, other: Operand, axis = 1): [Frame, (Cell[] | Cell)[]] {
+function operands(frame: Frame, other: Operand, axis = 1): [Frame, (Scalar[] | Scalar)[]] {
   if (!isFrame(other) && !Array.isArray(other)) return [frame, frame.columns.map(() => other)];
   const isRow = axis === 1 && !frame.$isSeries;
   if (Array.isArray(other)) return [frame, isRow ? byName(other, [], frame.columns) : frame.columns.map(() => other)];
@@ -71,10 +81,10 @@ function combined(frame: Frame, other: Operand, operate: Operator, { axis, inpla
 }
 
 /** Runs `change` down each column, or along each row. */
-function changed(frame: Frame, change: (cells: Cell[]) => Cell[], down: boolean, inplace?: boolean): Frame {
+function changed(frame: Frame, change: (cells: Scalar[]) => Scalar[], down: boolean, inplace?: boolean): Frame {
   const columns = down
     ? columnsOf(frame).map(change)
-    : transposed((frame.$data as Cell[][]).map(change), frame.columns.length);
+    : transposed((frame.$data as Scalar[][]).map(change), frame.columns.length);
   return derived(frame, columns, { inplace });
 }
 
@@ -123,7 +133,7 @@ mend([DataFrame], (original) => ({
     (change) =>
       function (other: Operand, options: Options = {}) {
         if (typeof other !== "number") return combined(this, other, change, options);
-        const sinceEarlier = (cells: Cell[]) => cells.map((cell, i) => change(cell, cells[i - other] ?? null));
+        const sinceEarlier = (cells: Scalar[]) => cells.map((cell, i) => change(cell, cells[i - other] ?? null));
         return changed(this, sinceEarlier, options.axis !== 0, options.inplace);
       },
   ),
@@ -135,11 +145,11 @@ mend([DataFrame], (original) => ({
   },
   /** Feeds `apply`, whose function must find each value in its place. */
   $getDataByAxisWithMissingValuesRemoved(axis: 0 | 1) {
-    return (original.$getDataArraysByAxis!.call(this, axis) as Cell[][]).map((cells) => [...cells]);
+    return (original.$getDataArraysByAxis!.call(this, axis) as Scalar[][]).map((cells) => [...cells]);
   },
 }));
 
-const SERIES_REDUCTIONS: Record<string, (cells: Cell[]) => unknown> = {
+const SERIES_REDUCTIONS: Record<string, (cells: Scalar[]) => unknown> = {
   ...REDUCTIONS,
   mode: modes,
   nUnique: (cells) => tally(cells).length,

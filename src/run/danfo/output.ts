@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { inspect } from "node:util";
 import * as danfo from "danfojs-node";
 import Papa from "papaparse";
+import { labelledTable } from "../../plan/frame-labels.js";
 import { tableText } from "../../report/table.js";
 import { DataFrame, type Frame, mend, NDframe, Series } from "./frame.js";
-import { labelledTable } from "./labels.js";
 
 const PRINTED_ROWS = 10;
 

@@ -1,6 +1,5 @@
 import { shuffler } from "d3-array";
 import { randomLcg } from "d3-random";
-import { type Cell, isMissing, sortedPositions } from "./cells.js";
 import {
   cellsFor,
   columnOf,
@@ -14,11 +13,12 @@ import {
   Series,
   taken,
 } from "./frame.js";
+import { isMissing, type Scalar, sortedPositions } from "./scalars.js";
 
 // Picking and ordering rows. danfo's own take a row's label for its position, so that a query after a sort or another
 // query picks the wrong rows, and they look up each label by a scan.
 
-type Rows = Frame | Cell[];
+type Rows = Frame | Scalar[];
 type SortOptions = Options & { ascending?: boolean };
 
 const listOf = (rows: Rows) => (Array.isArray(rows) ? rows : columnsOf(rows)[0]!);
@@ -50,11 +50,11 @@ const withColumns = (frame: Frame, columns: string[], options?: Options) =>
     },
   );
 
-const sorted = (frame: Frame, by: Cell[], { ascending, inplace }: SortOptions = {}) =>
+const sorted = (frame: Frame, by: Scalar[], { ascending, inplace }: SortOptions = {}) =>
   taken(frame, sortedPositions(by, ascending), { inplace });
 
 mend([DataFrame], (original) => ({
-  iloc({ rows, columns }: { rows?: Rows; columns?: Cell[] }) {
+  iloc({ rows, columns }: { rows?: Rows; columns?: Scalar[] }) {
     return original.iloc!.call(this, { rows: rows ? unmasked(this, rows) : [...this.index.keys()], columns });
   },
   loc({ rows, columns }: { rows?: Rows; columns?: string[] }) {
@@ -73,8 +73,8 @@ mend([DataFrame], (original) => ({
     return sorted(this, this.index, options);
   },
   dropNa({ axis = 1, inplace }: Options = {}) {
-    const isWhole = (cells: Cell[]) => !cells.some(isMissing);
-    if (axis === 1) return taken(this, positionsWhere(this.$data as Cell[][], isWhole), { inplace });
+    const isWhole = (cells: Scalar[]) => !cells.some(isMissing);
+    if (axis === 1) return taken(this, positionsWhere(this.$data as Scalar[][], isWhole), { inplace });
     return withColumns(
       this,
       this.columns.filter((name) => isWhole(columnOf(this, name))),

@@ -1,5 +1,5 @@
 import { Utils } from "danfojs-node";
-import { type Cell, dtypeOf, isMissing } from "./cells.js";
+import { nameIndex } from "../../plan/frame-labels.js";
 import {
   cellsFor,
   columnOf,
@@ -13,17 +13,17 @@ import {
   Series,
   transposed,
 } from "./frame.js";
-import { nameIndex } from "./labels.js";
+import { dtypeOf, isMissing, type Scalar } from "./scalars.js";
 
 // Every value enters a frame through `store`. danfo would guess types from the first 500 values, take "007" for a
 // number, keep a null that later adds as 0, and share rows between frames.
 
 /** Keeps a copy of the data. A missing value is NaN among numbers, and null elsewhere. */
-function store(frame: Frame, data: Cell[] | Cell[][], declared: string[] = []): void {
+function store(frame: Frame, data: Scalar[] | Scalar[][], declared: string[] = []): void {
   const given =
     frame.$isSeries || (data.length > 0 && !Array.isArray(data[0]))
-      ? [Array.from(data as Cell[])]
-      : transposed(data as Cell[][], data.length > 0 ? undefined : declared.length);
+      ? [Array.from(data as Scalar[])]
+      : transposed(data as Scalar[][], data.length > 0 ? undefined : declared.length);
   frame.$dtypes = given.map((cells, i) => {
     const dtype = dtypeOf(cells);
     if (!dtype) return declared[i] && (cells.length === 0 || declared[i] !== "int32") ? declared[i] : "float32";
@@ -39,13 +39,13 @@ function store(frame: Frame, data: Cell[] | Cell[][], declared: string[] = []): 
 
 interface Load<Data> {
   data: Data;
-  index?: Cell[];
+  index?: Scalar[];
   columns?: string[];
   dtypes?: string[];
 }
 
 mend([NDframe], (original) => {
-  function loadArrayIntoNdframe(this: Frame, { data, index, columns, dtypes }: Load<Cell[][]>) {
+  function loadArrayIntoNdframe(this: Frame, { data, index, columns, dtypes }: Load<Scalar[][]>) {
     store(this, data, dtypes ?? []);
     this.$setIndex(index && [...index]);
     this.$setColumnNames(columns && [...columns]);
@@ -53,7 +53,7 @@ mend([NDframe], (original) => {
   return {
     loadArrayIntoNdframe,
     /** Rows are read by key. danfo reads them by position, which swaps values where a row lacks a key. */
-    loadObjectIntoNdframe(load: Load<Record<string, Cell>[]>) {
+    loadObjectIntoNdframe(load: Load<Record<string, Scalar>[]>) {
       if (!Array.isArray(load.data)) return original.loadObjectIntoNdframe!.call(this, load);
       const found = new Set<string>();
       for (const row of load.data) for (const key in row) found.add(key);
@@ -61,7 +61,7 @@ mend([NDframe], (original) => {
       const data = load.data.map((row) => keys.map((key) => row[key] ?? null));
       return loadArrayIntoNdframe.call(this, { ...load, data, columns: load.columns ?? keys });
     },
-    $setValues(data: Cell[][], ...checks: boolean[]) {
+    $setValues(data: Scalar[][], ...checks: boolean[]) {
       original.$setValues!.call(this, data, ...checks);
       store(this, data);
     },
@@ -76,7 +76,7 @@ Utils.prototype.is1DArray = (list) =>
 /** A column of one of these names is reached by `column(name)`, since the frame cannot work without the property. */
 const RESERVED = ["values", "index", "columns", "shape", "dtypes", "config"];
 
-const CASTS: Record<string, (cell: Cell) => Cell> = {
+const CASTS: Record<string, (cell: Scalar) => Scalar> = {
   float32: (cell) => (cell === "" ? null : Number(cell)),
   int32: (cell) => (cell === "" ? null : Math.trunc(Number(cell))),
   string: String,
@@ -94,7 +94,7 @@ function cast(frame: Frame, name: string, dtype: string, options?: Options): Fra
 function withColumn(
   frame: Frame,
   name: string,
-  values: Frame | Cell[],
+  values: Frame | Scalar[],
   options: Options & { atIndex?: number | string } = {},
 ): Frame {
   const { atIndex = frame.columns.length, inplace } = options;
@@ -116,7 +116,7 @@ mend([DataFrame], (original) => ({
       });
     }
   },
-  addColumn(name: string, values: Frame | Cell[], options?: Options) {
+  addColumn(name: string, values: Frame | Scalar[], options?: Options) {
     return withColumn(this, name, values, options);
   },
   asType(name: string, dtype: string, options?: Options) {
@@ -131,7 +131,7 @@ mend([DataFrame], (original) => ({
   },
   transpose(options?: Options) {
     const shape = { index: this.columns, columns: this.index.map(String) };
-    return nameIndex(derived(this, this.$data as Cell[][], { ...options, ...shape }), undefined);
+    return nameIndex(derived(this, this.$data as Scalar[][], { ...options, ...shape }), undefined);
   },
 }));
 
@@ -145,7 +145,7 @@ mend([Series], () => ({
   asType(dtype: string, options?: Options) {
     return cast(this, this.columns[0]!, dtype, options);
   },
-  setIndex(index: Cell[], options?: Options) {
+  setIndex(index: Scalar[], options?: Options) {
     return nameIndex(derived(this, columnsOf(this), { ...options, index }), "index");
   },
 }));

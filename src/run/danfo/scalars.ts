@@ -2,14 +2,14 @@ import { max, mean, median, min, rollup, sum, variance } from "d3-array";
 
 // What pandas does with one column of values. Nothing here knows danfo.
 
-export type Cell = string | number | boolean | Date | null;
+export type Scalar = string | number | boolean | Date | null;
 
 export const isMissing = (cell: unknown): boolean => cell === null || cell === undefined || Number.isNaN(cell);
 
-export const present = (cells: readonly Cell[]): Cell[] => cells.filter((cell) => !isMissing(cell));
+export const present = (cells: readonly Scalar[]): Scalar[] => cells.filter((cell) => !isMissing(cell));
 
 /** danfo's name for a column's type. Despite the names, numbers are doubles. */
-export function dtypeOf(cells: readonly Cell[]): string | undefined {
+export function dtypeOf(cells: readonly Scalar[]): string | undefined {
   const known = present(cells);
   if (known.length === 0) return undefined;
   if (known.every((cell) => typeof cell === "boolean")) return "boolean";
@@ -19,22 +19,22 @@ export function dtypeOf(cells: readonly Cell[]): string | undefined {
 }
 
 /** Ascending or descending, with missing values last either way, and numbers before text. */
-export function inOrder(a: Cell, b: Cell, ascending = true): number {
+export function inOrder(a: Scalar, b: Scalar, ascending = true): number {
   if (isMissing(a) || isMissing(b)) return Number(isMissing(a)) - Number(isMissing(b));
   const order = Number(typeof a === "string") - Number(typeof b === "string") || Number(a! > b!) - Number(a! < b!);
   return ascending ? order : -order;
 }
 
-export function keysInOrder(a: readonly Cell[], b: readonly Cell[]): number {
+export function keysInOrder(a: readonly Scalar[], b: readonly Scalar[]): number {
   return a.reduce<number>((order, cell, i) => order || inOrder(cell, b[i]!), 0);
 }
 
 /** The positions of the cells, once sorted. Ties keep their order. */
-export const sortedPositions = (cells: readonly Cell[], ascending?: boolean): number[] =>
+export const sortedPositions = (cells: readonly Scalar[], ascending?: boolean): number[] =>
   [...cells.keys()].sort((a, b) => inOrder(cells[a]!, cells[b]!, ascending));
 
 /** Each value with its count, commonest first. */
-export function tally(cells: readonly Cell[]): [Cell, number][] {
+export function tally(cells: readonly Scalar[]): [Scalar, number][] {
   const counts = rollup(
     present(cells),
     ({ length }) => length,
@@ -43,12 +43,12 @@ export function tally(cells: readonly Cell[]): [Cell, number][] {
   return [...counts].sort(([, a], [, b]) => b - a);
 }
 
-export function modes(cells: readonly Cell[]): Cell[] {
+export function modes(cells: readonly Scalar[]): Scalar[] {
   const counts = tally(cells);
   return counts.flatMap(([cell, n]) => (n === counts[0]![1] ? [cell] : [])).sort(inOrder);
 }
 
-export function toNumber(cell: Cell | undefined): number {
+export function toNumber(cell: Scalar | undefined): number {
   if (typeof cell === "string")
     throw new TypeError(
       `${JSON.stringify(cell.slice(0, 40))} is text, not a number. Select the numeric columns first.`,
@@ -56,7 +56,7 @@ export function toNumber(cell: Cell | undefined): number {
   return Number(cell ?? Number.NaN);
 }
 
-type Reduction = (cells: readonly Cell[]) => Cell;
+type Reduction = (cells: readonly Scalar[]) => Scalar;
 
 const overNumbers =
   (reduce: (numbers: number[]) => number | undefined): Reduction =>
@@ -76,7 +76,7 @@ export const REDUCTIONS = {
 } satisfies Record<string, Reduction>;
 
 /** A missing value stays missing, and the running figure passes over it. */
-const running = (step: (sofar: number, next: number) => number) => (cells: readonly Cell[]) => {
+const running = (step: (sofar: number, next: number) => number) => (cells: readonly Scalar[]) => {
   let sofar: number | undefined;
   return cells.map(toNumber).map((next) => {
     if (Number.isNaN(next)) return next;
@@ -92,7 +92,7 @@ export const SCANS = {
   cumMax: running(Math.max),
 };
 
-export type Operator = (a: Cell, b: Cell) => Cell;
+export type Operator = (a: Scalar, b: Scalar) => Scalar;
 
 const arithmetic =
   (operate: (a: number, b: number) => number): Operator =>
@@ -126,7 +126,7 @@ export const OPERATORS = {
 } satisfies Record<string, Operator>;
 
 /** Halves go to the even neighbour, as in NumPy. */
-export function rounded(cell: Cell, places: number): Cell {
+export function rounded(cell: Scalar, places: number): Scalar {
   if (typeof cell !== "number") return cell;
   const scaled = cell * 10 ** places;
   return (Math.abs(scaled % 1) === 0.5 ? 2 * Math.round(scaled / 2) : Math.round(scaled)) / 10 ** places;

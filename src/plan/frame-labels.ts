@@ -1,5 +1,6 @@
-import { frameRows } from "../../plan/frame-rows.js";
-import type { Row } from "../../report/types.js";
+import { frameRows } from "./frame-rows.js";
+
+type Row = ReturnType<typeof frameRows>[number];
 
 // An index holds either labels, which are data, or the row numbers that a sort or a query left behind, which are not.
 // Text is always a label. Numbers are labels if the index has a name.
