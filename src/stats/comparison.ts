@@ -1,7 +1,7 @@
 // What every comparison of two conditions gives, and the rule that keeps its intervals true to its p-values.
 import { type AnswerPair, countOf } from "./answers.js";
 import { LEVEL } from "./distributions.js";
-import { type Estimate, nearlyEqual } from "./estimate.js";
+import { type Bounds, clamp, type Estimate, nearlyEqual } from "./estimate.js";
 import type { Clusters } from "./jackknife.js";
 import { holm } from "./multiplicity.js";
 import type { Sides } from "./urn.js";
@@ -86,3 +86,13 @@ export function withAtLeast<T>(answers: number, pairs: readonly AnswerPair<T>[],
 /** One answer against one other is no test. */
 export const isTestable = <T>(pairs: readonly Sides<T>[]) =>
   pairs.length > 1 || pairs[0]![0].length + pairs[0]![1].length > 2;
+
+/** The comparison with its intervals clipped to what is possible. */
+export function within(found: Comparison, [min, max]: Bounds): Comparison {
+  const end = (at: number | null) => at && clamp(at, min, max);
+  const clipped = ({ effect, p }: TestResult) => ({
+    effect: effect && { ...effect, lo: end(effect.lo), hi: end(effect.hi) },
+    p,
+  });
+  return { ...found, ...clipped(found), these: clipped(found.these) };
+}

@@ -1,6 +1,7 @@
 // Correlations over the items where both sides have a value, each with its exact value without each item.
 import { cumsum, sum } from "d3-array";
 import { type Influenced, influenced } from "./influence.js";
+import { dot } from "./matrix.js";
 import { ascending, meanOf } from "./spread.js";
 
 /** One value for each item, or null. */
@@ -77,8 +78,6 @@ function correlation(sumsOf: (x: number[], y: number[], ranks: [Ranking, Ranking
     return influenced(ratio(), positions, ratio);
   };
 }
-
-const dot = (a: readonly number[], b: readonly number[]) => a.reduce((total, x, i) => total + x * b[i]!, 0);
 
 function centred(values: readonly number[]): number[] {
   const centre = meanOf(values);

@@ -14,6 +14,17 @@ export { compareLabels } from "./label-shift.js";
 export { type LabelCurvePoint, type LabelValidity, labelValidity } from "./label-validity.js";
 export { benjaminiHochberg, holm } from "./multiplicity.js";
 export {
+  bothOrders,
+  type JudgedPair,
+  type Outcome,
+  type PairFigures,
+  type PairSummary,
+  pairFigures,
+  summarisePairs,
+  type Verdicts,
+  winsOf,
+} from "./pairs.js";
+export {
   cheapestRuns,
   type Goal,
   planSize,
@@ -23,6 +34,7 @@ export {
 } from "./planning.js";
 export { runsToDetectShares, runsToDetectShift, runsToDetectSpread } from "./power.js";
 export { seededRandom, shuffled } from "./random.js";
+export { connectedGroups, MOST_SYSTEMS, type RankedSystem, type Ranking, rankSystems } from "./ranking.js";
 export {
   type AgainstRaters,
   compareAccuracy,
@@ -38,6 +50,7 @@ export { type ScoreCurvePoint, type ScoreValidity, scoreValidity } from "./score
 export { flipChance, majority, tally, wilson } from "./shares.js";
 export { couldStillDiffer, nearestRank } from "./spread.js";
 export { type StoppingRule, votesToDraw } from "./stopping.js";
+export { callsAgree, type Draw, evidenceForRaw, type Sampler, samplesFit, type TokenDraw, temper } from "./tokens.js";
 export type { Sides as Pair } from "./urn.js";
 export {
   type AnswerTable,

@@ -55,3 +55,21 @@ export function shareOverItems(counts: readonly { k: number; n: number }[], clus
   const theirs = clusters?.filter((_, i) => counts[i]!.n > 0);
   return answered.every(({ n }) => n === 1) ? chanceOverItems(shares, theirs) : meanOverItems(shares, CHANCE, theirs);
 }
+
+/** The share that the items' parts are of their wholes, all together. The interval is by the delta method. */
+export function ratioOverItems(
+  all: readonly (readonly [part: number, whole: number])[],
+  clusters?: Clusters,
+): Estimate | null {
+  const items = all.filter(([, whole]) => whole > 0);
+  const total = sum(items, ([, whole]) => whole);
+  const ratio = sum(items, ([part]) => part) / total;
+  const even = items.every(([, whole]) => whole === items[0]![1]);
+  const values = items.map(([part, whole]) =>
+    even ? part / whole : ratio + ((part - ratio * whole) * items.length) / total,
+  );
+  return chanceOverItems(
+    values,
+    clusters?.filter((_, i) => all[i]![1] > 0),
+  );
+}

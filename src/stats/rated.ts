@@ -3,8 +3,8 @@ import { mean, quantile } from "d3-array";
 import { isPresent } from "../base/collections.js";
 import { type AnswerPair, type Answers, type Distribution, isSampled } from "./answers.js";
 import { compareMeans } from "./compare.js";
-import type { Comparison } from "./comparison.js";
-import { type Bounds, clamp, type Estimate } from "./estimate.js";
+import { type Comparison, within } from "./comparison.js";
+import type { Bounds, Estimate } from "./estimate.js";
 import { mapAnswers } from "./figures.js";
 import { meanOverItems } from "./items.js";
 import type { Cluster, Clusters } from "./jackknife.js";
@@ -128,9 +128,5 @@ export const compareErrors = (pairs: readonly RatedPair<number>[], family = 1): 
   compareOn(errorsOf, pairs, family);
 
 /** The change in a single call's chance of being right. An unreadable answer is wrong. */
-export function compareAccuracy<T>(pairs: readonly RatedPair<T>[], family = 1): Comparison {
-  const found = compareOn(hitsOf, pairs, family);
-  const end = (at: number | null) => at && clamp(at, -1, 1);
-  const bounded = (effect: Estimate | null) => effect && { ...effect, lo: end(effect.lo), hi: end(effect.hi) };
-  return { ...found, effect: bounded(found.effect), these: { ...found.these, effect: bounded(found.these.effect) } };
-}
+export const compareAccuracy = <T>(pairs: readonly RatedPair<T>[], family = 1): Comparison =>
+  within(compareOn(hitsOf, pairs, family), [-1, 1]);
