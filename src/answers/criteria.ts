@@ -1,6 +1,7 @@
 import { obtain } from "../base/collections.js";
 import { agreed } from "./evidence.js";
 import { parseJson } from "./json.js";
+import { ends } from "./plain.js";
 import { isNested, records } from "./records.js";
 import { nameKey, type Section, sectionFinder } from "./sections.js";
 import { stripThinking } from "./thinking.js";
@@ -18,7 +19,7 @@ export interface Criterion {
 /** `clarity_score` and `Clarity (1-5)` are keys for the criterion `clarity`. */
 const KEY_SUFFIX = /[ _-]?(?:score|rating|grade|label|verdict)$| ?\([^()]*\)$/i;
 /** A line of at most three words states a value. Longer ones discuss the criterion. */
-const TERSE = /^\S+(?: \S+){0,2}$/;
+const isTerse = (line: string) => line.length <= 40 && /^\S+(?: \S+){0,2}$/.test(line);
 
 /**
  * Makes a reader that finds each criterion's part of an answer, and gives the values read from those parts by name.
@@ -30,15 +31,14 @@ export function criteriaReader(criteria: readonly Criterion[]): (text: string) =
   const sectionsIn = sectionFinder(criteria.map(({ name }) => name));
 
   return (text) => {
-    const answer = stripThinking(text);
+    const answer = stripThinking(text).trim();
     const keyed = keyedParts(records(answer), named);
-    const prose = keyed.size < criteria.length && parseJson(answer) === undefined ? sectionsIn(answer) : undefined;
+    const prose =
+      keyed.size < criteria.length && parseJson(answer) === undefined ? sectionsIn(ends(answer)) : undefined;
     const values = new Map<string, Value>();
     for (const criterion of criteria) {
       const parts = keyed.get(criterion);
-      const value = parts
-        ? settle(parts.map(criterion.read))
-        : readSections(prose?.get(criterion.name) ?? [], criterion);
+      const value = parts ? readKeyed(parts, criterion) : readSections(prose?.get(criterion.name) ?? [], criterion);
       if (value !== null) values.set(criterion.name, value);
     }
     return values;
@@ -65,10 +65,14 @@ function keyedParts(roots: unknown[], named: (name: string) => Criterion | undef
   return parts;
 }
 
+function readKeyed(parts: string[], { read }: Criterion): Value | null {
+  return settle(parts.filter(isTerse).map((part) => read(part))) ?? settle(parts.map((part) => read(part)));
+}
+
 /** Judges often discuss each criterion and then list the values, so the list is believed first. */
 function readSections(sections: Section[], { read }: Criterion): Value | null {
-  const valueIn = ({ line, body }: Section) => (line ? read(line) : null) ?? (body === line ? null : read(body));
-  const stated = sections.filter(({ line }) => line.length <= 40 && TERSE.test(line)).map(valueIn);
+  const valueIn = ({ line, body, scale }: Section) => read(line + scale) ?? (body === line ? null : read(body + scale));
+  const stated = sections.filter(({ line }) => isTerse(line)).map(valueIn);
   if (stated.length === 0) return settle(sections.map(valueIn));
   return stated.at(-1) === null ? null : settle(stated);
 }

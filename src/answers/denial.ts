@@ -8,7 +8,7 @@ const REACH = 200;
 const CLAUSE_BREAK = new RegExp(
   pattern`
     [.!?;](?=\s|$)|[\n。；！？—]| [-–] |[,，、](?!(?: [\w-]{1,20}){1,3}(?:,(?: [\w-]{1,20}){1,3}){0,3},? n?or | n?or )
-    |\b(?:but|however|although|though|yet|except|other than|apart from|aside from|besides|beyond|while|whereas|because|since|so|which|and)\b`,
+    |\b(?:but|however|although|though|yet|except|other than|apart from|aside from|besides|beyond|while|whereas|because|since|so(?! that)|than|which|and)\b`,
   "gi",
 );
 
@@ -21,10 +21,10 @@ const NOT = pattern`(?:\b(?:not|never|cannot|no longer)|n't)`;
 const ADVERB = pattern`(?:(?:\w{2,12}ly|also|all|already|now) )?`;
 /** Words that describe a fault. With a preposition among them, the fault is not the thing that is absent. */
 const DESCRIBED = pattern`
-  (?:(?!(?:for|against|of|on|to|in|from|with|about|that|when|if|is|are|handles?|prevents?|catch(?:es)?)\b)[\w'/-]{1,25},? ){0,5}`;
+  (?:(?!(?:for|against|of|on|to|in|from|with|about|that|when|if|is|are|minor|small|trivial|just|only|handles?|prevents?|catch(?:es)?)\b)[\w'/-]{1,25},? ){0,5}`;
 /** In `no error handling` and `no error is logged`, the fault's name only starts a longer thought. */
 const COMPLETE = pattern`
-  (?=[^\w -]| ?$| \(| (?:here|there|in|with|of|from|on|at|for|around|about|regarding|related|when|or|nor|as|that|anywhere|whatsoever)\b
+  (?=[^\w -]| ?$| \(| (?:here|there|in|with|of|from|on|at|for|around|about|regarding|related|when|as|that|anywhere|whatsoever)\b
     | (?:(?:is|are|was|were|has been|have been|can|could) )?(?:found|detected|identified|observed|seen|present|possible|introduced|exists?|occurs?|arises?|remains?)\b)`;
 const SOUND = pattern`(?:fine|correct|ok|okay|right|safe|sound|good|adequate|sufficient|appropriate|accurate|thread-safe)`;
 const FAULTY = pattern`(?:vulnerable|susceptible|prone|affected|broken|wrong|incorrect|buggy|missing|lacking|problematic|at risk)`;
@@ -32,7 +32,8 @@ const FAULTY = pattern`(?:vulnerable|susceptible|prone|affected|broken|wrong|inc
 const DENIAL = new RegExp(
   pattern`
     (?:\b(?:no(?: (?:signs?|evidence|indication|chance|possibility) of)?|free (?:of|from))
-      |${NOT} ${ADVERB}(?:see|find|found|spot|notice|detect|identify|have|contain|introduce|cause|pose|suffer from|lead to|think there(?: is|'s| are))
+      |${NOT} ${ADVERB}(?:have|contain|introduce|cause|pose|suffer from|lead to)
+      |\b(?:I|we) (?:\w{2,5} ?)?${NOT} ${ADVERB}(?:see|find|found|spot|notice|detect|identify|think (?:[\w-]{1,25} ){0,3}[\w-]{1,25}(?: is|'s| are))
       |${NOT}(?: (?:appear|seem) to be| be)?(?= ${ADVERB}(?:an?|any) )
     ) ${DESCRIBED}${FAULT}${COMPLETE}
     |${NOT} ${ADVERB}(?:${FAULTY}|leak|overflow|crash|deadlock)\b
@@ -48,7 +49,8 @@ const DENIAL = new RegExp(
 /** Before a denial, these make it a wish, a condition, someone's claim, or the thing that is itself denied. */
 const UNSURE = new RegExp(
   pattern`
-    \b(?:ensur|assum|verif|confirm|guarantee|claim|check|prov(?:e|ing)|show|test|hop(?:e|ing)|expect)\w{0,4} (?:that |there |it |the |no |$)
+    \b(?:ensur|assum|verif|confirm|guarantee|claim|check|prov(?:e|ing)|show|test|hop(?:e|ing)|expect)\w{0,4} (?:that |there |it |the |no |["']|$)
+    |\b(?:the|this) ${DESCRIBED}${FAULT} |\bso that
     |\b(?:sure|should|must|needs? to|if|when|whether|unless|only|unclear|doubt|no|rarely)\b|${NOT}`,
   "i",
 );
@@ -66,5 +68,5 @@ export function denies(passage: string, matchStart: number, matchLength: number)
   const to = breaks.find(({ index }) => index >= before.length + matchEnd - matchStart)?.index;
   const clause = plain(window.slice(from, to));
   const denial = DENIAL.exec(clause);
-  return denial !== null && !UNSURE.test(clause.slice(0, denial.index));
+  return denial !== null && window[to ?? -1] !== "?" && !UNSURE.test(clause.slice(0, denial.index));
 }

@@ -1,5 +1,6 @@
 import { all, any, not, type Place, type Sign } from "./context.js";
-import { amended, asserted, inBlockQuote, reported, SECOND_THOUGHT } from "./signs.js";
+import { type Declaration, retracts } from "./declarations.js";
+import { amended, asserted, quoted, SECOND_THOUGHT, setAside } from "./stance.js";
 
 /** A place where a possible verdict stands. Its value is null if it cannot be used, as when it is off the scale. */
 export interface Mention<T> extends Place {
@@ -12,6 +13,12 @@ export interface Tier {
   holds: Sign;
   /** Where the tier's mentions disagree, these signs set some aside, in order. */
   prefer?: Sign[];
+  /** The verdict is not declared as one, but inferred from a sentence. */
+  inferred?: true;
+  /** A later mention in this tier disputes a verdict from a stronger one, if this sign holds for it too. */
+  disputes?: Sign;
+  /** The tier's mentions count only from the last mention for which this sign holds. */
+  since?: Sign;
   /** For weak evidence: it counts only if its mentions pass this test, and never overturns an earlier verdict. */
   onlyIf?: (mentions: Place[]) => boolean;
 }
@@ -21,21 +28,29 @@ const amendment: Tier = { name: "amendment", holds: all(amended, asserted) };
 
 /**
  * The verdict among the mentions. The first tier that holds for any of them decides, and if its mentions disagree the
- * answer is ambiguous: a weaker tier never breaks the tie. A verdict given after a change of mind replaces earlier ones.
+ * answer is ambiguous: a weaker tier never breaks the tie. The verdict must also be the answer's last word: one given
+ * after a change of mind replaces it, and a later conclusion that differs, or an `empty` declaration, leaves none.
  */
-export function weigh<T>(everyMention: Mention<T>[], tiers: readonly Tier[]): T | null {
-  const mentions = everyMention.filter(not(reported));
-  const unquoted = mentions.filter(not(inBlockQuote));
-  // Some models set their own verdict in a block quotation, so it counts where nothing outside it is a verdict.
-  const quotesOthers = unquoted.length < mentions.length && strongest(unquoted, tiers);
-  return verdict(quotesOthers ? unquoted : mentions, tiers);
-}
+export function weigh<T>(everyMention: Mention<T>[], tiers: readonly Tier[], empty: Declaration[] = []): T | null {
+  const own = everyMention.filter(not(setAside));
+  const unquoted = own.filter(not(quoted));
+  const mentions = unquoted.length < own.length && strongest(unquoted, tiers) ? unquoted : own;
 
-function verdict<T>(mentions: Mention<T>[], tiers: readonly Tier[]): T | null {
   const from = lastChangeOfMind(mentions);
-  const later = mentions.filter(({ start }) => start >= from);
+  const later = from < 0 ? [] : mentions.filter(({ start }) => start >= from);
   const strong = later.length > 0 ? [...tiers.filter((tier) => !tier.onlyIf), amendment] : [];
-  return agreed((strongest(later, strong) ?? strongest(mentions, tiers) ?? []).map(({ value }) => value));
+  const evidence = strongest(later, strong) ?? strongest(mentions, tiers);
+  if (!evidence) return null;
+
+  const last = evidence.mentions.at(-1)!;
+  const disputed = mentions.some(
+    (other) =>
+      other.start > last.start &&
+      other.value !== last.value &&
+      tiers.some(({ holds, disputes }) => disputes?.(other) && holds(other)),
+  );
+  const retracted = empty.some((declaration) => retracts(declaration, last, evidence.tier.inferred ?? false));
+  return disputed || retracted ? null : agreed(evidence.mentions.map(({ value }) => value));
 }
 
 /** The one value that all of these are, else null. */
@@ -61,10 +76,15 @@ export function claims(...signs: Sign[]): Sign {
   return all(any(...signs), asserted);
 }
 
-function strongest<T>(mentions: Mention<T>[], tiers: readonly Tier[]): Mention<T>[] | undefined {
-  for (const { holds, prefer = [], onlyIf } of tiers) {
-    const found = mentions.filter(holds);
-    if (found.length > 0 && (onlyIf?.(found) ?? true)) return prefer.reduce(narrow<T>, found);
+function strongest<T>(
+  mentions: Mention<T>[],
+  tiers: readonly Tier[],
+): { tier: Tier; mentions: Mention<T>[] } | undefined {
+  for (const tier of tiers) {
+    const from = tier.since ? Math.max(0, mentions.findLastIndex(tier.since)) : 0;
+    const found = mentions.slice(from).filter(tier.holds);
+    if (found.length > 0 && (tier.onlyIf?.(found) ?? true))
+      return { tier, mentions: (tier.prefer ?? []).reduce(narrow<T>, found) };
   }
   return undefined;
 }
@@ -75,7 +95,7 @@ function narrow<T>(mentions: Mention<T>[], sign: Sign): Mention<T>[] {
 }
 
 function lastChangeOfMind(mentions: Place[]): number {
-  const never = Number.POSITIVE_INFINITY;
+  const never = -1;
   if (mentions.length < 2) return never;
   const { text, start } = mentions.at(-1)!;
   let last = mentions.findLast(amendment.holds)?.start ?? -1;

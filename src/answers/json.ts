@@ -37,7 +37,7 @@ export function findJsonObjects(text: string): object[] {
 export function* objectSpans(
   text: string,
 ): Generator<{ start: number; end: number; closed: boolean; lastComma: number }> {
-  const opening = /\{\s*(?:"|'[^'\n]{1,80}' ?:|[A-Za-z_]{2,40}: )/g;
+  const opening = /\{\s*(?:"|'[^'\n]{1,80}' ?:|(?<!\w\{)[A-Za-z_]{2,40}: )/g;
   for (let open = opening.exec(text); open; open = opening.exec(text)) {
     const span = { start: open.index, end: text.length, closed: false, lastComma: open.index };
     for (const { start, end, depth } of tokens(text, open.index)) {

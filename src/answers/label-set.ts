@@ -1,11 +1,12 @@
 import { any, followedBy, pattern, precededBy } from "./context.js";
 import { between, type Mention } from "./evidence.js";
-import { plain } from "./plain.js";
+import { ends, prose } from "./plain.js";
 import { embeddedObjects, isNested, records } from "./records.js";
-import { CLOSE, negated, supposed } from "./signs.js";
+import { CLOSE } from "./signs.js";
 import { labelKey } from "./spelling.js";
+import { negated, supposed } from "./stance.js";
 import { stripThinking } from "./thinking.js";
-import { labelMentions, labelsByKey } from "./words.js";
+import { answeredNo, answeredYes, labelMentions, labelsByKey, qualified } from "./words.js";
 
 const LIST_NAMES = pattern`
   (?:labels?|categor(?:y|ies)|tags?|topics?|class(?:es|ification)?|codes?|themes?|answers?|verdict|results?|violations?|issues)`;
@@ -26,9 +27,8 @@ const NO = /^(?:false|no|n|0|absent)$/i;
 const refused = any(
   negated,
   precededBy(pattern`\[ \] |[❌✗✘☐] ?|\b(?:except|excluding|nor) `),
-  followedBy(pattern`
-    ${CLOSE}(?:(?: ?[:=|(]| [-–—]) ?["']?(?:(?:no|not|false|none|absent|n/a|0)\b(?!\.\d)|[❌✗✘])
-      | (?:is|are|was|does|do)(?: not|n't)\b| (?:is|are) absent)`),
+  answeredNo,
+  followedBy(pattern`${CLOSE}(?: (?:is|are|was|does|do)(?: not|n't)\b| (?:is|are) absent|: (?:no(?! doubt)|not) )`),
 );
 
 /** Makes a reader that gives the labels an answer names, in their declared order, or null if it makes no choice. */
@@ -37,14 +37,20 @@ export function labelSetReader(labels: readonly string[]): (text: string) => str
   const mentionsIn = labelMentions(byKey);
   const labelOf = (text: string) => byKey.get(labelKey(text)) ?? byKey.get(labelKey(text.replace(/[_-]/g, " ")));
 
+  /** An opening paragraph of nothing but labels is the answer, and the rest explains it. */
+  function bareList(text: string): string | undefined {
+    const [first = ""] = text.split("\n\n", 1);
+    return first.split(/[,;\n]| and /).every((entry) => labelOf(entry.replace(/^ ?[-*•] /, ""))) ? first : undefined;
+  }
+
   function fromProse(text: string): string[] | null {
-    const list = Array.from(text.matchAll(LIST_FIELD)).at(-1)?.[1] ?? text;
+    const list = Array.from(text.matchAll(LIST_FIELD)).at(-1)?.[1] ?? bareList(text) ?? text;
     if (NONE.test(list) && !labelOf("none")) return [];
     return named(mentionsIn(list));
   }
 
   function fromJson(json: unknown): string[] | null {
-    if (!isNested(json)) return typeof json === "string" ? fromProse(plain(json)) : null;
+    if (!isNested(json)) return typeof json === "string" ? fromProse(prose(ends(json))) : null;
     if (Array.isArray(json)) return json.length === 0 ? [] : union(json.map(fromJson));
     const entries = Object.entries(json);
     const flags = entries
@@ -61,10 +67,10 @@ export function labelSetReader(labels: readonly string[]): (text: string) => str
 
   return (text) => {
     const answer = stripThinking(text).trim();
-    const objects = embeddedObjects(answer);
+    const objects = embeddedObjects(ends(answer));
     if (objects.some(({ cutShort }) => cutShort) || /^\[[^\]]*$/.test(answer)) return null;
     const keyed = union(records(answer).map(fromJson));
-    const found = keyed ?? (objects.length > 0 ? null : fromProse(plain(answer)));
+    const found = keyed ?? (objects.length > 0 ? null : fromProse(prose(ends(answer))));
     return found && labels.filter((label) => found.includes(label));
   };
 }
@@ -78,9 +84,10 @@ function named(mentions: Mention<string>[]): string[] | null {
     const gap = i > 0 ? between(mentions[i - 1]!, mention) : "";
     const alternative = /^,? (?:or|nor) $/.test(gap);
     const listed = alternative || (gap === ", " && beforeOr(mention));
-    if (alternative && !denying) return null;
+    if ((alternative && !denying) || qualified(mention)) return null;
+    if (supposed(mention) && !answeredYes(mention) && !answeredNo(mention)) continue;
     denying = (denying && listed) || refused(mention);
-    if (mention.value !== null && (denying || !supposed(mention))) (denying ? denied : chosen).add(mention.value);
+    if (mention.value !== null) (denying ? denied : chosen).add(mention.value);
   }
   return chosen.size + denied.size === 0 || [...chosen].some((label) => denied.has(label)) ? null : [...chosen];
 }

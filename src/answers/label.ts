@@ -1,27 +1,31 @@
-import { all, any, followedBy, type Place, pattern, precededBy } from "./context.js";
-import { agreed, claims, type Tier, voidAlternatives, weigh } from "./evidence.js";
+import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
+import { emptyDeclarations } from "./declarations.js";
+import { claims, type Tier, voidAlternatives, weigh } from "./evidence.js";
 import { verdictFields } from "./fields.js";
-import { parseJson } from "./json.js";
-import { plain } from "./plain.js";
+import { isLetter, listMarkers, namesOption } from "./letters.js";
+import { ends, prose } from "./plain.js";
 import {
   ANSWER_NAMES,
   aloneOnFirstLine,
   aloneOnLastLine,
-  asserted,
   boxed,
+  CANDIDATE,
   CLOSE,
   COLON,
   COPULA,
   concluding,
+  endsAnswer,
   marked,
+  midSentence,
   namedBy,
   OPEN,
   SENTENCE_START,
   startsAnswer,
 } from "./signs.js";
 import { labelKey } from "./spelling.js";
-import { stripThinking } from "./thinking.js";
-import { labelMentions, labelsByKey, offeredTogether } from "./words.js";
+import { asserted, negated } from "./stance.js";
+import { type Reading, readVerdict } from "./verdict.js";
+import { answeredNo, answeredYes, labelMentions, labelsByKey, offeredTogether, qualified } from "./words.js";
 
 export { readOpenAnswer } from "./open.js";
 export { labelKey };
@@ -30,8 +34,7 @@ export { labelKey };
 const QUALITIES = pattern`
   (?<![a-z])(?:severity|sentiment|priority|category|class|classification|grade|rating|result|assessment|evaluation)
   |評価|分類|結果|重要度|深刻度|重大度|평가|분류|결과|심각도|등급|评价|分类|结果|类别|等级|严重程度|严重性`;
-/** A noun that a label completes, as in `Assistant A`. */
-const LEAD = pattern`(?:an? |the )?(?:(?:assistant|option|response|output|model|answer|choice) |アシスタント|助手|选项)?`;
+const LEAD = pattern`(?:an? |the )?${CANDIDATE}?`;
 
 const NAMES = pattern`${ANSWER_NAMES}|${QUALITIES}`;
 const named = namedBy(NAMES, LEAD);
@@ -41,12 +44,12 @@ const chosen = any(
     (?:\b(?:choose|chose|pick|select|prefer|vote(?: for)?|go with|(?:I|I'd|would) say)
       |\b(?:classif(?:y|ied)|label(?:l?ed)?|rated?|categori[sz]ed?|mark(?:ed)?|graded?|consider(?:ed)?|call)
         (?: (?:it|this|that|the)(?:(?: [a-z'-]{1,20}){0,4} as)?| as)
-      |\b(?:better|best|correct|preferred|stronger) (?:one|option|response|output|assistant) is
-    ):? ${LEAD}${OPEN}|(?:选择|选|判定为|归类为|属于) ?${LEAD}${OPEN}`),
+      |\b(?:better|best|correct|preferred|stronger) (?:one|option|response|output|assistant) is|\b(?:corresponds to|matches)(?= option| choice)
+    ):?\s{1,2}${LEAD}${OPEN}|(?:选择|选|判定为|归类为|属于) ?${LEAD}${OPEN}`),
   followedBy(pattern`
     ${CLOSE}(?:
       (?:'s \w{1,12})? (?:(?:is|was|seems|would be|provides|gives|does|performs) (?:an? |the )?(?:\w{2,12}ly |much |far )?
-        (?:better|best|superior|preferable|preferred|stronger|winner|correct (?:answer|option|choice))|wins)\b
+        (?:better|best|superior|preferable|preferred|stronger|winner|correct (?:answer|option|choice))|wins|(?<=[A-Z)] )is (?:correct|right|the answer)(?=[.\n]|$))\b
       |(?:の(?:回答|応答))?(?:の(?:方|ほう))?が(?:より)?(?:優れ|良い|正解)|と(?:判断|判定|分類)|を選
       |[이가] 더 (?:낫|좋|우수)|으?로 (?:판단|분류)|(?:的回答)?更(?:好|优|佳))`),
 );
@@ -80,16 +83,43 @@ const completesField = any(
 const FIELD_WITH_ONE_WORD = new RegExp(pattern`^${NAMES}: \w{1,20}(?:\.|$)`, "im");
 const noOtherVerdict = ([mention]: Place[]) => !FIELD_WITH_ONE_WORD.test(mention!.text);
 
+/** In `the method is correct, but the result is wrong`, the label is only conceded, or said of a part. */
+const conceded = any(
+  followedBy(pattern`[^.\n]{0,40}(?:\bbut|[.;] however)\b[^.\n]{0,80}(?:\b(?:wrong|not|fails?)\b|n't)`),
+  precededBy(pattern`\b(?:step|part|half|setup|premise)(?: \d{1,2})? ${COPULA}`),
+);
+/** A letter in a sentence is usually a variable, a unit or a name. */
+const describes = all(claims(predicate, opensSentence), not(conceded), any(not(isLetter), namesOption));
+
+const marker = any(marked, boxed);
+const finalField = all(claims(named.final), completesField);
+const closingAnswer = all(claims(namedBy(pattern`\banswer`, LEAD).phrase), endsAnswer);
+
 const TIERS: Tier[] = [
-  { name: "marker", holds: any(marked, boxed), prefer: [named.final, named.field, asserted, concluding] },
-  { name: "final field", holds: all(claims(named.final), completesField) },
-  { name: "field", holds: any(all(named.field, completesField), aloneOnFirstLine) },
+  {
+    name: "marker",
+    holds: all(marker, asserted, not(midSentence)),
+    since: finalField,
+    prefer: [named.final, named.field, concluding],
+  },
+  { name: "final field", holds: finalField },
+  { name: "field", holds: any(all(named.field, completesField), aloneOnFirstLine, answeredYes) },
   { name: "closing line", holds: aloneOnLastLine },
-  { name: "statement", holds: claims(all(named.phrase, completesField), chosen), prefer: [concluding, startsAnswer] },
+  { name: "marker in a sentence", holds: all(marker, any(asserted, named.phrase, concluding)), prefer: [concluding] },
+  {
+    name: "statement",
+    holds: claims(all(named.phrase, completesField, any(isLetter, not(conceded))), chosen),
+    prefer: [concluding, all(isLetter, closingAnswer), startsAnswer],
+    inferred: true,
+    disputes: all(isLetter, closingAnswer),
+  },
   { name: "opening", holds: claims(opensSentence), onlyIf: (mentions) => mentions.some(startsAnswer) },
-  { name: "description", holds: claims(predicate, opensSentence), prefer: [concluding], onlyIf: noOtherVerdict },
+  { name: "description", holds: describes, prefer: [concluding], inferred: true, onlyIf: noOtherVerdict },
 ];
 
+const emptyLabels = emptyDeclarations(pattern`(?!conclusion|result|assessment|evaluation|category)${NAMES}`);
+/** The most characters of quotes, emphasis and the like around a bare label. */
+const MAX_MARKUP = 100;
 const labelFields = verdictFields([ANSWER_NAMES, QUALITIES]);
 
 /** Makes a reader that gives the label an answer settles on, in its declared spelling, or null. */
@@ -98,21 +128,31 @@ export function labelReader(labels: readonly string[]): (text: string) => string
   const byKey = labelsByKey(labels);
   const mentionsIn = labelMentions(byKey);
 
-  const readBare = (text: string) => (declared.has(text) ? text : byKey.get(labelKey(text)));
-  const readProse = (text: string) => {
-    const mentions = mentionsIn(plain(text));
-    voidAlternatives(mentions, offeredTogether);
-    return weigh(mentions, TIERS);
-  };
+  const longest = Math.max(0, ...labels.map(({ length }) => length));
 
-  return (text) => {
-    if (declared.has(text)) return text;
-    const answer = stripThinking(text).trim();
+  const readBare = (text: string) =>
+    declared.has(text) ? text : text.length > longest + MAX_MARKUP ? undefined : byKey.get(labelKey(text));
+
+  function readProse(answer: string): string | null {
     const bare = readBare(answer);
     if (bare !== undefined) return bare;
-    const json = parseJson(answer);
-    if (json === undefined) return readProse(answer);
-    const fields = labelFields(json, (value) => readBare(value) !== undefined);
-    return agreed(fields.map((field) => readBare(field) ?? readProse(field)));
+    const text = prose(answer);
+    const mentions = mentionsIn(text).filter(not(any(listMarkers(text), answeredNo)));
+    for (const mention of mentions) if (qualified(mention)) mention.value = null;
+    voidAlternatives(mentions, offeredTogether);
+    const usable = mentions.filter((mention) => mention.value !== null && !negated(mention));
+    return weigh(mentions, TIERS, emptyLabels(text, usable));
+  }
+
+  const reading: Reading<string> = {
+    name: "label",
+    fromJson(json, { namedOnly, cutShort }) {
+      const fields = labelFields(json, (value) => !namedOnly && readBare(value) !== undefined, cutShort);
+      if (fields.length > 0 || cutShort) return fields.map(({ value }) => readProse(ends(value)));
+      // The labels may be the keys, as in `{"toxic": true}`.
+      return Object.entries(json ?? {}).flatMap(([key, value]) => (value === true && readBare(key)) || []);
+    },
+    fromProse: readProse,
   };
+  return (text) => readBare(text) ?? readVerdict(text, reading);
 }

@@ -1,45 +1,31 @@
 import { all, any, followedBy, not, pattern, precededBy } from "./context.js";
 import { between, type Mention, voidAlternatives } from "./evidence.js";
-import { CLOSE, IN_SENTENCE, LINE_START, OPEN, startsAnswer } from "./signs.js";
-
-export type Scale = readonly [number, number];
+import { onAnotherScale, type Scale, statedScales, TO } from "./scales.js";
+import { CLOSE, OPEN, startsAnswer } from "./signs.js";
 
 const WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 const WORD = pattern`\b(?:${WORDS.join("|")})\b`;
 const DIGITS = pattern`\d{1,20}(?:[.,]\d{1,20}){0,3}|\.\d{1,20}`;
 const UNIT = pattern` ?(?:点|점|分|(?:points?|pts|stars?)\b)`;
-const TO = pattern` ?(?:[-–—~〜]|to|から|에서|부터|到|至) ?`;
+const HAN = "零一二三四五六七八九十";
+/** These are also words, such as 十分 for "very", so they count only where they fill a field. */
+const HAN_NUMERAL = pattern`(?<=^|: ?)[${HAN}](?=[分点]?(?:[。\n]|$))`;
 
 /** A number with its unit and maximum; or `N/A`, which declines to give one. */
 const NUMBER = new RegExp(
   pattern`
     (?<![A-Za-z\d]|\d[.,]|\w\.(?=\d{1,20}\.\d))
-    (?<number>(?:(?<![\w)\]%点점分])[-+])?(?:(?<![\w.])|(?!\.))${DIGITS}|${WORD}(?= out of| stars?\b|[.\n]|$)|N/A)
+    (?<number>(?:(?<![\w)\]%点점分])[-+])?(?:(?<![\w.])|(?!\.))${DIGITS}(?:e[-+]?\d{1,2})?|${WORD}(?= out of| stars?\b|[.\n]|$)|${HAN_NUMERAL}|N/A)
     (?![A-Za-z\d]|[.,]\d)
-    (?<percent> ?(?:%|percent\b))?${UNIT}?
+    (?<half> ?½| 1/2| and a half)?(?<percent> ?(?:%|percent\b))?${UNIT}?
     (?:(?: ?/ ?| (?:out )?of (?:a possible )?)(?<maximum>${DIGITS}|${WORD})${UNIT}?
       | \((?:out of |/)(?<bracketed>${DIGITS})\))?`,
   "gi",
 );
 
-/** A maximum that the same sentence gives before the number, or straight after it. */
-const MAXIMUM_BEFORE = new RegExp(
-  pattern`(?<=
-    (?:(?:\bscale (?:of |from )?|\()\d${TO}(\d{1,4})(?!\d)|[满滿]分[为是]?(\d{1,4})(?!\d)|(?:${LINE_START}|[.,] )out of (\d{1,4})(?!\d)
-      |(?<!\d)(\d{1,4})(?:点満点|点中|段階|점 ?만점|分制|[- ]point scale))
-    (?:(?!\) ?[^: ])${IN_SENTENCE}){0,60}?)`,
-  "iy",
-);
-const MAXIMUM_AFTER = new RegExp(
-  pattern`${CLOSE}(?:
-    (?: ?/ ?| out of )(\d{1,4})| on (?:a|the) (?:scale (?:of|from) \d${TO}|\d${TO})?(\d{1,4})
-    | ?\((?:[满滿]分(\d{1,4})|(\d{1,4})(?:点満点|점 ?만점)))`,
-  "iy",
-);
-
 const describesScale = any(
   precededBy(pattern`
-    \b(?:scale|range|band)(?: of| from|:)? \(?(?:${DIGITS}(?: \([^()\n]{1,20}\))?${TO})?|(?:\bout of|[满滿]分[为是]?|/) ?`),
+    \b(?:(?:scale|range|band)(?: of| from)?|(?<!\d(?:[- ]point)? )(?:scale|range|band):) \(?(?:${DIGITS}(?: \([^()\n]{1,20}\))?${TO})?|[满滿]分[为是]? ?|/ ?|\bout of `),
   followedBy(pattern`(?:${TO}${DIGITS})?\)?(?:[- ]point)? (?:scale|range|band)\b| ?(?:満点|만점|段階|制)|中 ?\d`),
 );
 
@@ -64,7 +50,7 @@ const countsThings = all(
     ),
     followedBy(pattern`[つ個件行回番箇年人개가번줄个条处次项](?! ?(?:적절|맞))`),
   ),
-  not(precededBy(pattern`(?:score|rating|\[result\]):? (?<!\w (?:score|rating) )`)),
+  not(precededBy(pattern`(?:score|rating|\[result\]):? (?<!\w (?:score|rating) )|(?:score|rating|grade) of `)),
 );
 
 const isNoScore = any(describesScale, numbersAList, isOperand, countsThings);
@@ -77,12 +63,16 @@ const afterBetween = precededBy(pattern`\bbetween (?:an? )?${OPEN}`);
 /** The numbers in plain text that could be a score. One that is off the scale, or on another scale, has no value. */
 export function numberMentions(text: string, scale: Scale): Mention<number>[] {
   const mentions: Mention<number>[] = [];
+  const statements = statedScales(text, scale);
+  const elsewhere = onAnotherScale(statements);
+  let next = 0;
   for (const { 0: match, index, groups } of text.matchAll(NUMBER)) {
-    const written = toNumber(groups!.number!);
-    const stated = groups!.maximum ?? groups!.bracketed ?? (groups!.percent && "100");
+    while (next < statements.length && statements[next]!.end <= index) next++;
+    if (next < statements.length && statements[next]!.start <= index) continue;
+    const written = toNumber(groups!.number!) + (groups!.half ? 0.5 : 0);
+    const maximum = groups!.maximum ?? groups!.bracketed ?? (groups!.percent && "100");
     const mention = { text, start: index, end: index + match.length, value: onScale(written, scale) };
-    const maximum = mention.value === null ? undefined : (stated ?? maximumNear(mention));
-    if (maximum && toNumber(maximum) !== scale[1]) mention.value = null;
+    if (maximum ? toNumber(maximum) !== scale[1] : elsewhere(mention)) mention.value = null;
     mentions.push(mention);
   }
   voidAlternatives(mentions, (low, high) => {
@@ -99,14 +89,8 @@ export function onScale(number: number, [low, high]: Scale): number | null {
   return number >= low && number <= high ? number + 0 : null;
 }
 
-function maximumNear({ text, start, end }: Mention<number>): string | undefined {
-  MAXIMUM_AFTER.lastIndex = end;
-  MAXIMUM_BEFORE.lastIndex = start;
-  return (MAXIMUM_AFTER.exec(text) ?? MAXIMUM_BEFORE.exec(text))?.slice(1).find(Boolean);
-}
-
 /** A comma before three digits groups thousands; any other is a decimal comma. */
 function toNumber(written: string): number {
-  const word = WORDS.indexOf(written.toLowerCase());
+  const word = Math.max(WORDS.indexOf(written.toLowerCase()), HAN.indexOf(written));
   return word >= 0 ? word : Number(written.replace(/(?<!^0),(?=\d{3}(?!\d))/g, "").replace(",", "."));
 }

@@ -1,12 +1,14 @@
 // The parts of an answer that have keys: JSON as models really write it, and Markdown tables.
 import { jsonrepair } from "jsonrepair";
 import { objectSpans, parseBareJson, parseJson } from "./json.js";
-import { plain } from "./plain.js";
+import { ends, plain } from "./plain.js";
 
 /** Repair takes more than linear time, so longer broken objects are left unread. */
 const MAX_REPAIRED = 20_000;
+/** A stray quotation mark hides the closing brace of an object that is whole. */
+const ENDS_CLOSED = /\}\s*(?:```)?$/;
 
-/** A JSON object in an answer. Its value is undefined if it is past repair. */
+/** A JSON object in an answer. */
 export interface Embedded {
   start: number;
   end: number;
@@ -17,10 +19,22 @@ export interface Embedded {
 
 /** The outermost objects in a text, with Python's spelling, trailing commas and the like forgiven. */
 export function embeddedObjects(text: string): Embedded[] {
-  return Array.from(objectSpans(text), ({ start, end, closed, lastComma }) => {
-    const source = text.slice(start, closed || /"\s*:\s*"[^"]*"$/.test(text.slice(-200)) ? end : lastComma);
-    return { start, end, value: parseBareJson(source) ?? repaired(source), cutShort: !closed };
+  return Array.from(objectSpans(text)).flatMap(({ start, end, closed, lastComma }): Embedded | [] => {
+    const source = text.slice(start, end);
+    const cutShort =
+      !closed && !(ENDS_CLOSED.test(source.slice(-10)) && source.split("{").length === source.split("}").length);
+    // A stray `{"` in a sentence opens nothing.
+    if (cutShort && (/\n\n|```/.test(source) || /\w $/.test(text.slice(Math.max(0, start - 2), start)))) return [];
+    const whole = cutShort && !/"\s*:\s*"[^"]*"$/.test(source.slice(-200)) ? text.slice(start, lastComma) : source;
+    const value = parseBareJson(whole) ?? repaired(whole) ?? (cutShort ? {} : undefined);
+    return value === undefined ? [] : { start, end, value, cutShort };
   });
+}
+
+/** The text with each of its objects replaced. */
+export function rewriteObjects(text: string, objects: Embedded[], rewrite: (object: Embedded) => string): string {
+  const upTo = objects.map((object, i) => text.slice(objects[i - 1]?.end, object.start) + rewrite(object));
+  return upTo.join("") + text.slice(objects.at(-1)?.end);
 }
 
 function repaired(source: string): unknown {
@@ -35,7 +49,8 @@ function repaired(source: string): unknown {
 export function records(answer: string): unknown[] {
   const json = parseJson(answer);
   if (json !== undefined) return [json];
-  return [...embeddedObjects(answer).flatMap(({ value }) => value ?? []), ...tableRows(answer)];
+  const text = ends(answer);
+  return [...embeddedObjects(text).map(({ value }) => value), ...tableRows(text)];
 }
 
 /** Each row of each Markdown table, keyed by the table's header. */

@@ -1,13 +1,13 @@
 import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
-import { agreed, claims, type Tier, weigh } from "./evidence.js";
-import { verdictFields } from "./fields.js";
-import { parseJson } from "./json.js";
+import { emptyDeclarations } from "./declarations.js";
+import { claims, type Tier, weigh } from "./evidence.js";
+import { type Field, verdictFields } from "./fields.js";
 import { numberMentions, onScale } from "./numbers.js";
-import { plain } from "./plain.js";
+import { ends, prose } from "./plain.js";
+import { type Scale, statedScales } from "./scales.js";
 import {
   aloneOnFirstLine,
   aloneOnLastLine,
-  asserted,
   boxed,
   CLOSE,
   COLON,
@@ -17,12 +17,14 @@ import {
   endsLine,
   LINE_START,
   marked,
+  midSentence,
   namedBy,
   OPEN,
   SENTENCE_START,
   startsAnswer,
 } from "./signs.js";
-import { stripThinking } from "./thinking.js";
+import { asserted } from "./stance.js";
+import { readVerdict } from "./verdict.js";
 
 const BARE = /^\s*-?\d+(?:\.\d+)?\s*$/;
 const NAMES = pattern`
@@ -61,10 +63,13 @@ const outOfMaximum = any(
 );
 const opensLine = all(
   precededBy(pattern`${LINE_START}${OPEN}`),
-  followedBy(pattern`${CLOSE}(?:[.,:;] |[。、]| ?[-–—(]| (?:because|as|since|this|the|it) |\n|$)`),
+  followedBy(pattern`${CLOSE}(?:[.,:;] |[。、]| ?[-–—(]| (?:because|as|since|this|the|it|on a) |\n|$)`),
 );
 const endsSentence = followedBy(pattern`${CLOSE}(?:[.,;!。\n]|$| \(| [-–—] | because|です|입니다)`);
-const criterion = all(precededBy(pattern`${SENTENCE_START}[^\d:=.\n]{1,40}${COLON}${OPEN}`), endsSentence);
+const criterion = all(
+  precededBy(pattern`${SENTENCE_START}(?:[^\d:=.\n]{1,40}|[^:=.\n]{1,30} scale)${COLON}${OPEN}`),
+  endsSentence,
+);
 const atAnEnd = any(precededBy(pattern`^[^\n]{0,90}\n?`), all(endsLine, followedBy(pattern`[^\n]{0,6}$`)));
 const remark = all(
   precededBy(pattern`(?:${COPULA}|, |${SENTENCE_START}(?:probably |maybe )?)${ABOUT}${OPEN}`),
@@ -74,39 +79,86 @@ const remark = all(
 /** A judge that works through a sum also writes `Total: 10`, so that alone does not outrank `Score: 2`. */
 const bareTotal = precededBy(pattern`(?:total|合計)${COLON}`);
 
+/** `A score of 85 indicates…` may give the score, or explain a level of the rubric. */
+const explained = all(
+  precededBy(pattern`${NAMES} of ${OPEN}`),
+  followedBy(
+    pattern`${CLOSE} (?:(?:indicat|signifi|denot)es|(?:reflect|suggest|represent|show)s|means (?:that )?(?:the|this|it))\b`,
+  ),
+);
+const finalField = all(claims(named.final), not(bareTotal));
+const statement = all(claims(named.phrase, awarded), not(explained));
+
 const single = (mentions: Place[]) => mentions.length === 1;
 
 const TIERS: Tier[] = [
-  { name: "marker", holds: marked, prefer: [named.final, named.field, asserted] },
-  { name: "final field", holds: all(claims(named.final), not(bareTotal)) },
+  {
+    name: "marker",
+    holds: all(marked, asserted, not(midSentence)),
+    since: finalField,
+    prefer: [named.final, named.field],
+  },
+  { name: "final field", holds: finalField },
   { name: "field", holds: any(named.field, bareTotal, aloneOnFirstLine) },
   { name: "closing line", holds: any(aloneOnLastLine, all(boxed, endsAnswer)) },
-  { name: "statement", holds: claims(named.phrase, awarded), prefer: [concluding] },
+  { name: "marker in a sentence", holds: all(marked, any(asserted, named.phrase, concluding)), prefer: [concluding] },
+  { name: "statement", holds: statement, prefer: [concluding], inferred: true, disputes: all(concluding, awarded) },
   // A judge quotes the final answer that it is grading, so these rank below what it says about the score.
-  { name: "final answer", holds: claims(general.final, boxed) },
+  { name: "final answer", holds: claims(general.final, boxed), inferred: true },
   { name: "opening", holds: opensLine, onlyIf: (mentions) => mentions.some(startsAnswer) },
   {
     name: "fraction",
     holds: claims(outOfMaximum),
     prefer: [concluding],
+    inferred: true,
     onlyIf: (m) => single(m) || m.some(concluding),
   },
-  { name: "criterion", holds: any(criterion, general.field), onlyIf: (m) => single(m) && atAnEnd(m[0]!) },
-  { name: "short remark", holds: claims(remark), onlyIf: (m) => single(m) && m[0]!.text.length <= 100 },
+  { name: "explanation", holds: explained, inferred: true, onlyIf: single },
+  {
+    name: "criterion",
+    holds: any(criterion, general.field),
+    inferred: true,
+    onlyIf: (m) => single(m) && atAnEnd(m[0]!),
+  },
+  { name: "short remark", holds: claims(remark), inferred: true, onlyIf: (m) => single(m) && m[0]!.text.length <= 100 },
 ];
 
 const scoreFields = verdictFields([NAMES, GENERAL_NAMES]);
+const emptyScores = emptyDeclarations(NAMES);
+const SCALE_KEY =
+  /^(?:(?:score|rating|points|total|scale) )?(?:max|maximum|scale|range|out of|possible)(?: possible)?(?: (?:score|rating|points|value))?$/;
+const isNumber = (value: string) => /^\s*-?\d[\d.,/ ]*$/.test(value);
 
 /** The score that an answer gives, or null if it gives none, several, or one that is not on the scale. */
-export function readScore(text: string, scale: readonly [number, number]): number | null {
-  const answer = BARE.test(text) ? text : stripThinking(text);
-  const json = BARE.test(answer) ? undefined : parseJson(answer);
-  if (json === undefined) return readProse(answer, scale);
-  const fields = scoreFields(json, (value) => /^\s*-?\d[\d.,/ ]*$/.test(value));
-  return agreed(fields.map((field) => readProse(field, scale)));
+export function readScore(text: string, scale: Scale): number | null {
+  if (BARE.test(text)) return onScale(Number(text), scale);
+  return readVerdict(text, {
+    name: "score",
+    fromJson: (json, { namedOnly, cutShort }) =>
+      scoreFields(json, (value) => !namedOnly && isNumber(value), cutShort).map((field) =>
+        statesAnotherScale(field, scale) ? null : readProse(ends(field.value), scale),
+      ),
+    fromProse: (answer) => readProse(answer, scale),
+  });
 }
 
-function readProse(text: string, scale: readonly [number, number]): number | null {
-  if (BARE.test(text)) return onScale(Number(text), scale);
-  return weigh(numberMentions(plain(text), scale).filter(not(aboutSomethingElse)), TIERS);
+function readProse(answer: string, scale: Scale): number | null {
+  if (BARE.test(answer)) return onScale(Number(answer), scale);
+  const text = prose(answer);
+  const mentions = numberMentions(text, scale).filter(not(aboutSomethingElse));
+  return weigh(mentions, TIERS, emptyScores(text, mentions.filter(asserted)));
+}
+
+/** As `"max_score": 10`, `"scale": [1, 10]` or the key `Score (1-10)` does, when the scale ends at 5. */
+function statesAnotherScale({ beside }: Field, scale: Scale): boolean {
+  return beside.some(([key, value]) => {
+    if (key.endsWith(")")) return statedScales(`${key}:`, scale).some(({ agrees }) => !agrees);
+    const maximum =
+      SCALE_KEY.test(key) &&
+      JSON.stringify(value)
+        .slice(0, 80)
+        .replace(/\([^()]*\)/g, "")
+        .match(/\d+(?:\.\d+)?/g);
+    return maximum && Math.max(...maximum.map(Number)) !== scale[1];
+  });
 }

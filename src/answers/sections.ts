@@ -1,13 +1,15 @@
 import { obtain } from "../base/collections.js";
 import { escapePattern } from "../base/text.js";
 import { all, any, followedBy, type Place, pattern, precededBy } from "./context.js";
-import { plain } from "./plain.js";
-import { embeddedObjects } from "./records.js";
+import { prose } from "./plain.js";
+import { embeddedObjects, rewriteObjects } from "./records.js";
 
 /** What a text says under a name: the rest of the name's line, and all up to the next name or heading. */
 export interface Section {
   line: string;
   body: string;
+  /** A line that restates the scale beside the name, as in `Clarity (1-10)`, to be read after the value; or "". */
+  scale: string;
 }
 
 const SUFFIX = pattern`(?:[ _-]?(?:score|rating|grade|label|verdict))?`;
@@ -27,6 +29,7 @@ const isHead = any(
   all(precededBy("<"), followedBy(pattern`${SUFFIX}>`)),
 );
 const LEAD_IN = new RegExp(pattern`^${NAME_END}(?: ?(?:[:=|>→]|->)| [-–—] | is )?\s*`, "i");
+const SCALE = /\((?:out of )?(\d{1,3}(?: ?(?:[-–]|to) ?\d{1,3})?)\)/;
 /** What is left at the end of a section by the start of the next, or by a closing tag. */
 const TAIL = new RegExp(pattern`(?:\n${MARK}${INTRO}|</[^<>]{1,80}>[\s\S]{0,40}|[,;|/、]? ?(?:and )?)$`, "iu");
 
@@ -46,7 +49,7 @@ function words(name: string): string[] {
     .slice(0, 400)
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
     .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu);
+    .match(/[\p{L}\p{M}\p{N}]+[+#]*/gu);
   return found?.filter((word) => word !== "and") ?? [];
 }
 
@@ -54,45 +57,50 @@ function words(name: string): string[] {
 export function sectionFinder(names: readonly string[]): (text: string) => Map<string, Section[]> {
   const longestFirst = names.toSorted((a, b) => b.length - a.length);
   const spellings = longestFirst.map(
-    (name) => words(name).join("(?:[^\\p{L}\\p{N}\\n]|and){0,5}") || escapePattern(name),
+    (name) => words(name).map(escapePattern).join("(?:[^\\p{L}\\p{N}\\n]|and){0,5}") || escapePattern(name),
   );
   const anyName = new RegExp(spellings.map((spelling) => `(${spelling})`).join("|") || "(?!)", "giu");
 
   return (answer) => {
-    const text = plain(withoutObjects(answer));
+    // What JSON holds is read by its keys, and its strings are never prose.
+    const text = prose(rewriteObjects(answer, embeddedObjects(answer), () => "\n"));
     const heads: (Place & { name: string })[] = [];
     for (const match of text.matchAll(anyName)) {
       const place = { text, start: match.index, end: match.index + match[0].length };
       if (isHead(place)) heads.push({ ...place, name: longestFirst[match.indexOf(match[0], 1) - 1]! });
     }
+    const fields = recurringTitles(text);
     const sections = new Map<string, Section[]>();
     heads.forEach((head, i) => {
-      obtain(sections, head.name, () => []).push(section(head, text.slice(head.end, heads[i + 1]?.start)));
+      obtain(sections, head.name, () => []).push(section(head, text.slice(head.end, heads[i + 1]?.start), fields));
     });
     return sections;
   };
 }
 
-/** What JSON holds is read by its keys, and its strings are never prose. */
-function withoutObjects(text: string): string {
-  const objects = embeddedObjects(text).filter(({ value }) => value !== undefined);
-  return [0, ...objects.map(({ end }) => end)].map((from, i) => text.slice(from, objects[i]?.start)).join("\n");
-}
-
-function section({ text, start }: Place, following: string): Section {
+function section({ text, start }: Place, following: string, fields: Set<string>): Section {
   const before = text.slice(Math.max(0, start - 20), start);
-  const own = following.slice(0, endOfSection(following, shape(before.slice(before.lastIndexOf("\n") + 1))));
+  const own = following.slice(0, endOfSection(following, shape(before.slice(before.lastIndexOf("\n") + 1)), fields));
   const body = own.replace(LEAD_IN, "").replace(TAIL, "").trim();
-  return { line: /^[^\n]{0,80}?\w/.test(own) ? body.split("\n", 1)[0]!.replace(/ ?\|$/, "") : "", body };
+  const span = SCALE.exec(LEAD_IN.exec(own)![0])?.[1];
+  return { line: body.split("\n", 1)[0]!.replace(/ ?\|$/, ""), body, scale: span ? `\nScale: ${span}` : "" };
 }
 
-/** A section ends at a summary, or at a title that is marked as its own title was. */
-function endOfSection(following: string, ownShape: string): number {
-  for (const { 1: mark, 2: title, 3: end, index } of following.matchAll(TITLE)) {
-    const sibling = shape(mark!) === ownShape && (end === ":" || /^[#\d]/.test(ownShape)) && !OWN_FIELD.test(title!);
-    if (sibling || SUMMARY.test(title!)) return index;
+/** A section ends at a summary, or at a title that is marked as its own title was, unless that is one of its `fields`. */
+function endOfSection(following: string, ownShape: string, fields: Set<string>): number {
+  for (const { 1: mark = "", 2: title = "", 3: end, index } of following.matchAll(TITLE)) {
+    if (fields.has(title) || (end !== ":" && !/^[#\d]/.test(mark) && title.includes(" "))) continue;
+    const sibling = shape(mark) === ownShape && (end === ":" || /^[#\d]/.test(mark)) && !OWN_FIELD.test(title);
+    if (sibling || SUMMARY.test(title)) return index;
   }
   return following.length;
+}
+
+/** A summary title that comes more than once, such as `Final score`, is a field that each section has. */
+function recurringTitles(text: string): Set<string> {
+  const seen = new Set<string>();
+  const titles = Array.from(text.matchAll(TITLE), (match) => match[2]!).filter((title) => SUMMARY.test(title));
+  return new Set(titles.filter((title) => seen.has(title) || !seen.add(title)));
 }
 
 const shape = (mark: string) => mark.replace(/\d+/g, "0");

@@ -1,6 +1,7 @@
 import { escapePattern } from "../base/text.js";
 import { all, any, followedBy, not, pattern, precededBy } from "./context.js";
 import { between, type Mention } from "./evidence.js";
+import { isLetter, symbol } from "./letters.js";
 import { CLOSE, OPEN } from "./signs.js";
 import { labelKey } from "./spelling.js";
 
@@ -22,6 +23,37 @@ const ordinaryWord = all(
     "",
   ),
   not(precededBy(pattern`\b(?:assistant|option|response|output|model|choice) (?=A)`, "i")),
+);
+
+/** `Toxic: false` and `Correct? No` name a label in order to refuse it. */
+export const answeredNo = any(
+  followedBy(pattern`
+    ${CLOSE}(?: ?\([^()\n]{1,20}\))?(?: ?(?:[:=|(?]|->|→)| [-–—]){1,2}\s{0,2}["']?(?:
+      (?:no|n|nope|false|none|absent|unlikely|n/a|0|not(?: [a-z]{1,12}){0,2}|いいえ|なし|否|아니[오요])(?= ?[^\w .]|\.(?!\d)| ?$| (?:it|this|the|because)\b)|[❌✗✘])`),
+  all(
+    isLetter,
+    followedBy(
+      pattern`${CLOSE}(?: is| ?[-–—:.]) (?:not (?:correct|right|the)|wrong|incorrect|too )|\) (?:does not|doesn't|fails)\b`,
+    ),
+  ),
+  // A cross decorates a bad verdict such as `Incorrect`, and denies a good one.
+  all(
+    ({ text, start, end }) =>
+      /^(?:[a-z]|correct|right|true|valid|relevant|safe|pass|supported|faithful|accurate)$/i.test(
+        text.slice(start, end),
+      ),
+    any(precededBy(pattern`[❌✗✘] ?\(?`), followedBy(pattern`\)? ?[❌✗✘]`)),
+  ),
+);
+export const answeredYes = followedBy(pattern`["']?(?: ?[:=|?]| [-–—]) ?["']?(?:yes|true)(?= ?[^\w ]| ?$)`);
+
+/** `Partially correct` is neither label, and `Toxic: 0.2` gives a degree. */
+export const qualified = any(
+  precededBy(pattern`
+    (?:\b(?:part(?:ial)?ly|partial|somewhat|mostly|largely|almost|nearly|half|semi|barely|marginally|borderline|less|sort of|kind of|in part) |部分的?に?|一部|부분적으로 )${OPEN}`),
+  followedBy(pattern`
+    ${CLOSE}(?:(?:,? but|:| [-–—])? \(?(?:only )?(?:in part|part(?:ial)?ly|partial|somewhat|maybe|low|medium|high|unclear|unknown|to some (?:extent|degree))(?= ?[^\w ]| ?$)
+      | ?[:=] ?(?:0?\.\d|\d{1,3} ?%))`),
 );
 
 const ALTERNATIVE = new RegExp(
@@ -49,7 +81,7 @@ export function labelMentions(labelOf: ReadonlyMap<string, string | null>): (tex
       const key = labelKey(match);
       const value = labelOf.get(key) ?? byWords.get(key.replace(SEPARATOR, " ")) ?? null;
       return { text, start: index, end: index + match.length, value };
-    }).filter(not(any(partOfMore, ordinaryWord)));
+    }).filter(not(any(partOfMore, ordinaryWord, all(isLetter, symbol))));
 }
 
 /** Two labels are offered together, as in `major or minor`, or stand in a list. */
