@@ -3,6 +3,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleDanfo } from "./build/danfo.js";
 import { writeTypes } from "./build/types.js";
+import { copyWorkbookReader } from "./build/workbook.js";
 
 rmSync("dist", { recursive: true, force: true });
 const shared = { bundle: true, outdir: "dist", logLevel: "warning" };
@@ -28,6 +29,7 @@ await Promise.all([
     minifySyntax: true,
   }),
   bundleDanfo(),
+  copyWorkbookReader(),
   writeTypes(),
 ]);
 chmodSync("dist/cli.js", 0o755);

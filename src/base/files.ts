@@ -6,15 +6,19 @@ import { LIMITS, megabytes } from "./limits.js";
 import { requireModule } from "./package.js";
 import { trace } from "./trace.js";
 
-/** A UTF-8 or UTF-16 file as text, with Unix line ends. */
-export function readText(file: string, limit: number = LIMITS.fileBytes): string {
+export function readBytes(file: string, limit: number = LIMITS.fileBytes): Buffer {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new InputError(`there is no file ${file}. Check the path.`);
   if (stats.size > limit) {
     throw new InputError(`${file} is ${megabytes(stats.size)}, over the limit of ${megabytes(limit)}. Split it.`);
   }
   trace({ file });
-  const bytes = readFileSync(file);
+  return readFileSync(file);
+}
+
+/** A UTF-8 or UTF-16 file as text, with Unix line ends. */
+export function readText(file: string, limit?: number): string {
+  const bytes = readBytes(file, limit);
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
@@ -31,10 +35,10 @@ export function parseJsonAt(text: string, place: string): unknown {
 }
 
 /** Replaces `file` in one step, so that a crash leaves the old content or the new, never a part. */
-export function writeText(file: string, text: string): void {
+export function writeText(file: string, text: string | Uint8Array): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    (requireModule("write-file-atomic") as typeof import("write-file-atomic")).sync(file, text);
+    (requireModule("write-file-atomic") as typeof import("write-file-atomic")).sync(file, text as string | Buffer);
   } catch (error) {
     throw new InputError(`cannot write ${file}: ${messageOf(error)}`);
   }

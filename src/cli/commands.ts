@@ -5,6 +5,7 @@ import { InputError } from "../base/errors.js";
 import { clip, printable } from "../base/text.js";
 import { readNotebook } from "../notebook/ipynb.js";
 import { executeNotebook, runJupyter, setUpJupyter } from "../notebook/jupyter.js";
+import { fromFile } from "../plan/prompt.js";
 import { literal } from "../plan/template.js";
 import type { Row } from "../report/types.js";
 import { kindNamed } from "../run/kinds.js";
@@ -18,6 +19,7 @@ import { writeIndex } from "../study/site.js";
 import { runStudy, type StudyOverrides } from "../study/study.js";
 import { checkSweeps, holdsResults, sweepComparison } from "../study/sweeps.js";
 import { verify as verifyPage } from "../study/verify.js";
+import { type AnswersFlags, holdsAnswers, reportAnswers } from "./answers.js";
 import { cliProgress, deliver, EXIT, type Outputs, printResult, speaker } from "./outcome.js";
 
 // Each command returns its exit status.
@@ -38,12 +40,19 @@ async function withExecuted<T>(file: string, use: (copy: string) => T): Promise<
   }
 }
 
-export async function run(study: string, flags: StudyOverrides & Outputs): Promise<number> {
-  const outputs = { ...flags, out: flags.out ?? pageFor(study) };
-  checkOut(outputs.out);
-  if (flags.json && flags.json !== "-" && (!/\.json$/i.test(flags.json) || resolve(flags.json) === resolve(study))) {
+/** Where the results for `file` go, which is never over it. */
+function outputsFor(file: string, flags: Outputs): Outputs {
+  const { json, out = pageFor(file) } = flags;
+  checkOut(out);
+  if (resolve(out) === resolve(file))
+    throw new InputError(`the report would replace ${file}. Name another with --out.`);
+  if (json && json !== "-" && (!/\.json$/i.test(json) || resolve(json) === resolve(file)))
     throw new InputError("--json must name a .json file of its own, or - for standard output.");
-  }
+  return { ...flags, out };
+}
+
+export async function run(study: string, flags: StudyOverrides & Outputs): Promise<number> {
+  const outputs = outputsFor(study, flags);
   const done = await runStudy(study, flags, {
     progress: cliProgress(),
     onResult: (result) => printResult(result, outputs),
@@ -54,9 +63,13 @@ export async function run(study: string, flags: StudyOverrides & Outputs): Promi
 
 export async function report(
   files: [string, ...string[]],
-  flags: StudyOverrides & Outputs & { execute?: boolean },
+  flags: StudyOverrides & Outputs & AnswersFlags & { execute?: boolean },
 ): Promise<number> {
   const [file] = files;
+  if (holdsAnswers(file, flags)) {
+    if (files.length > 1) throw new InputError("give one file of answers at a time.");
+    return reportAnswers(file, flags, outputsFor(file, flags));
+  }
   const sweeps = files.length > 1 || (extname(file) === ".json" && holdsResults(file));
   if (!sweeps && !isNotebook(file)) return run(file, { ...flags, offline: true });
 
@@ -83,7 +96,7 @@ export async function verify(page: string): Promise<number> {
 interface ProbeFlags extends Outputs, Omit<StudyOverrides, "model"> {
   model?: string[];
   runs?: number;
-  temperature: number;
+  temperature: number | false;
   seed?: number;
   maxTokens?: number;
   concurrency?: number;
@@ -109,8 +122,8 @@ export async function probe(prompt: string, flags: ProbeFlags): Promise<number> 
   if (flags.out) checkOut(flags.out);
   const models = names.flatMap((name) => name.split(",")).map((name) => ({ name: name.trim(), baseURL, apiKeyEnv }));
   const options = {
-    prompt: [{ role: "user", content: literal(prompt) }],
-    params: { temperature, seed, max_tokens: maxTokens },
+    prompt: [{ role: "user", content: literal(fromFile(prompt, process.cwd())) }],
+    params: { temperature: temperature === false ? undefined : temperature, seed, max_tokens: maxTokens },
     model: models[0] ?? { baseURL, apiKeyEnv },
     conditions: models.length > 1 ? Object.fromEntries(models.map((model) => [model.name, { model }])) : undefined,
     ...{ runs, concurrency, schema, log, take, offline, dryRun },

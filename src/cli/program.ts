@@ -1,11 +1,30 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { VERSION } from "../base/package.js";
+import { requireModule, VERSION } from "../base/package.js";
 import { endpointOf } from "../plan/model.js";
 import * as commands from "./commands.js";
 
 function numeric(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
   return Number(text);
+}
+
+function scale(text: string): number[] {
+  const [, min, max] = /^\[?\s*(-?[\d.]+?)\s*(?:,|-|:|\.\.|to)\s*(-?[\d.]+)\s*\]?$/.exec(text.trim()) ?? [];
+  if (!(Number(min) < Number(max)))
+    throw new InvalidArgumentError("It must be the lowest and highest score, as in 1,5.");
+  return [Number(min), Number(max)];
+}
+
+const names = (text: string) => text.split(",").map((name) => name.trim());
+
+/** The line that an error offers, with or without its `columns:` and its braces. */
+function columns(text: string): unknown {
+  const map = text.trim().replace(/^columns:\s*/, "");
+  try {
+    return (requireModule("yaml") as typeof import("yaml")).parse(map.startsWith("{") ? map : `{ ${map} }`);
+  } catch {
+    throw new InvalidArgumentError("It must be a map such as '{ item: id, text: response }'.");
+  }
 }
 
 function address(text: string): string {
@@ -36,6 +55,7 @@ export function program(): Command {
     subject
       .option("--out <html>", "where the report goes")
       .option("--json <file>", "write the results as JSON; - for standard output")
+      .option("--tables <folder>", "write the tables as CSV and LaTeX, and the charts as SVG")
       .option("--omit-text", "leave the text of prompts, items and answers out of the report")
       .option("--base-url <url>", "an OpenAI-compatible server", address)
       .option("--log <file>", "the call log")
@@ -53,10 +73,18 @@ export function program(): Command {
     .option("--fresh", "start a new take");
 
   reporting(
-    command("report <files...>", "publish a study, a notebook or load results, from what is recorded", commands.report),
+    command("report <files...>", "publish a file of answers, a study, a notebook or load results", commands.report),
   )
     .option("--model <name>", "replace the study's model")
-    .option("--execute", "run the notebook first");
+    .option("--execute", "run the notebook first")
+    .optionsGroup("For a file of answers:")
+    .addOption(new Option("--scale <min,max>", "read scores on this scale").argParser(scale).conflicts("labels"))
+    .option("--labels <a,b,...>", "read votes for these labels", names)
+    .option("--columns <map>", "which column is which, such as '{ item: id, text: [run1, run2] }'", columns)
+    .option("--items <file>", "the items, with their gold or ratings")
+    .option("--raters <a,b,...>", "the columns that hold people's ratings", names)
+    .option("--sheet <name>", "the sheet of a workbook")
+    .option("--custom-id <form>", "how the ids in OpenAI batch output are made, such as {item}-{rep}");
 
   command("verify <html>", "recompute a report's figures from the samples inside it", commands.verify);
 
@@ -67,6 +95,7 @@ export function program(): Command {
     ])
     .addOption(new Option("-n, --runs <count>", "how many times; 20 by default").env("N").argParser(numeric))
     .option("--temperature <number>", "the temperature", numeric, 0)
+    .option("--no-temperature", "send none, for a model that refuses or ignores it")
     .option("--seed <number>", "a seed to send", numeric)
     .option("--max-tokens <count>", "a token cap to send", numeric)
     .option("--concurrency <count>", "calls in flight", numeric)

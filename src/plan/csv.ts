@@ -1,75 +1,95 @@
-import { countIf, firstDuplicate } from "../base/collections.js";
+import type { ParseResult } from "papaparse";
+import { countIf } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { requireModule } from "../base/package.js";
-import { count, fold } from "../base/text.js";
+import { checkRowCount, mayBeTooLong } from "./row-count.js";
+import {
+  findHeader,
+  HEADER_ROWS,
+  type Header,
+  isBetter,
+  isFilled,
+  neededWidth,
+  type Table,
+  tableRows,
+} from "./table.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
-/** How far down a header may sit, under titles and blank rows. */
-const HEADER_ROWS = 30;
+/** For a file of one column, where a comma is part of the text, as in `7,5`. */
+const NO_DELIMITER = "\x1f";
+const CHUNK = 1 << 18;
 
-const filled = (row: string[]) => countIf(row, (cell) => cell.trim());
+const papa = () => requireModule("papaparse") as typeof import("papaparse");
+const parse = (text: string, delimiter: string, preview = 0) =>
+  papa().parse<string[]>(text, { delimiter, preview, newline: "\n" });
 
-function parse(text: string, delimiter: string, preview = 0) {
-  return (requireModule("papaparse") as typeof import("papaparse")).parse<string[]>(text, {
-    delimiter,
-    preview,
-    newline: "\n",
-  });
-}
-
-/**
- * The header is the row that names most of the columns we are looking for, and the delimiter is the one under which
- * it does. That settles titles above the header and commas inside semicolon files without guessing from counts.
- */
-function findHeader(text: string, wanted: ReadonlySet<string>, delimiters: string[]) {
-  let best = { delimiter: delimiters[0]!, index: 0, named: -1, width: 0 };
-  for (const delimiter of delimiters) {
-    parse(text, delimiter, HEADER_ROWS).data.forEach((row, index) => {
-      const named = new Set(row.map(fold).filter((name) => wanted.has(name))).size;
-      const width = filled(row);
-      // With no name to go by, the widest row makes the most helpful error.
-      if (named > best.named || (named === 0 && best.named === 0 && width > best.width)) {
-        best = { delimiter, index, named, width };
-      }
-    });
-  }
-  return best;
+/** The delimiter is the one under which a header names the wanted columns, so nothing is guessed from counts. */
+function findDialect(text: string, file: string, wanted: readonly string[]) {
+  const head = text.slice(0, CHUNK);
+  const { header, delimiter } = (/\.tsv$/i.test(file) ? ["\t", ...DELIMITERS] : DELIMITERS)
+    .map((delimiter) => ({ delimiter, header: findHeader(parse(head, delimiter, HEADER_ROWS).data, wanted) }))
+    .reduce((best, next) => (isBetter(next.header, best.header) ? next : best));
+  // People who type a table put a space after each comma, and that is no part of the text, quoted or not.
+  const spaced = header.cells.length > 1 && header.cells.slice(1).every((name) => name.startsWith(" "));
+  const separator =
+    header.cells.length === 1 ? NO_DELIMITER : spaced && text.includes(`${delimiter} "`) ? `${delimiter} ` : delimiter;
+  return { header, delimiter, separator, spaced };
 }
 
 /** The rows of a CSV or TSV file, under folded column names. `wanted` are the columns that the caller knows. */
-export function parseCsv(text: string, file: string, wanted: readonly string[]): Map<string, string>[] {
-  const delimiters = /\.tsv$/i.test(file) ? ["\t", ...DELIMITERS] : DELIMITERS;
-  const { delimiter, index: top } = findHeader(text, new Set(wanted), delimiters);
-  // People who type a table put a space after each comma, and that is no part of the text, quoted or not.
-  const names = parse(text, delimiter, top + 1).data[top] ?? [];
-  const spaced = names.length > 1 && names.slice(1).every((name) => name.startsWith(" "));
-  const { data, errors } = parse(text, spaced && text.includes(`${delimiter} "`) ? `${delimiter} ` : delimiter);
-  const cell = (row: string[], column: number) => (spaced ? row[column]?.replace(/^ /, "") : row[column]) ?? "";
-  const place = (index: number) => `${file}, row ${index + 1}`;
+export function parseCsv(
+  text: string,
+  file: string,
+  wanted: readonly string[],
+  hints: readonly string[] = [],
+): Iterable<Map<string, string>> {
+  const { header, delimiter, separator, spaced } = findDialect(text, file, [...wanted, ...hints]);
+  if (mayBeTooLong(text, "\n")) countRows(text, separator, header);
+  const needed = neededWidth(header, wanted);
+  const parsed = parse(text, separator);
+  const flaw = parsed.errors.find(({ row = 0 }) => row >= header.index);
+  const plain = delimiter === "\t" ? unquotedReading(text, parsed.data, header, needed, flaw !== undefined) : undefined;
 
-  const flaw = errors.find(({ row = 0 }) => row >= top);
-  if (flaw) {
+  const fix = "Put the cell in quotes and double the quotes inside it";
+  if (flaw && !plain) throw new InputError(`${file}, row ${(flaw.row ?? 0) + 1}: ${flaw.message}. ${fix}.`);
+  if (plain && !flaw) {
     throw new InputError(
-      `${place(flaw.row ?? 0)}: ${flaw.message}. Put the cell in quotes and double the quotes inside it.`,
+      `${file}, row ${parsed.data.findIndex(spansCells) + 1}: a cell starts with a quote that closes only in a later ` +
+        `cell, so they may be one text or several. If several: ${fix.toLowerCase()}. If one: save the file as CSV.`,
     );
   }
-  const header = (data[top] ?? []).map(fold);
-  const twice = firstDuplicate(header.filter(Boolean));
-  if (twice) throw new InputError(`${place(top)}: two columns are named "${twice}". Rename one.`);
-  const width = header.findLastIndex(Boolean) + 1;
+  const cells = plain ?? parsed.data;
+  const table = spaced ? cells.map((row) => row.map((cell) => cell.replace(/^ /, ""))) : cells;
+  const tooWide = `Put quotes around text that holds ${JSON.stringify(delimiter)}.`;
+  return tableRows(table, { ...header, cells: table[header.index] ?? [] }, { file, needed, tooWide });
+}
 
-  return data.flatMap((row, index) => {
-    if (index <= top || filled(row) === 0) return [];
-    if (filled(row.slice(width)) > 0) {
-      throw new InputError(
-        `${place(index)} has ${count(row.length, "cell")} under ${count(width, "column")}. ` +
-          `Put quotes around text that holds ${JSON.stringify(delimiter)}.`,
-      );
-    }
-    if (header.every((name, column) => name === fold(row[column] ?? "")) && width > 1) return [];
-    if (header.some((name, column) => column >= row.length && name !== "gold" && wanted.includes(name))) {
-      throw new InputError(`${place(index)} has only ${count(row.length, "cell")} under ${count(width, "column")}.`);
-    }
-    return [new Map(header.flatMap((name, column) => (name ? [[name, cell(row, column)]] : [])))];
-  });
+const spansCells = (row: string[]) => row.some((cell) => /[\t\n]/.test(cell));
+
+/**
+ * Spreadsheets quote the cells of a TSV file, and scripts often do not. Where that matters, this is the table with
+ * quotes as plain text, if every line then is a whole row.
+ */
+function unquotedReading(
+  text: string,
+  quoted: Table,
+  header: Header,
+  needed: number,
+  broken: boolean,
+): Table | undefined {
+  if (!broken && !quoted.some(spansCells)) return undefined;
+  const table = text.split("\n").map((line) => line.split("\t"));
+  const width = header.cells.length;
+  const fits = (row: string[]) => row.length <= width && row.length >= Math.max(needed, Math.min(2, width));
+  return table.slice(header.index).filter(isFilled).every(fits) ? table : undefined;
+}
+
+function countRows(text: string, delimiter: string, header: Header): void {
+  let rows = -header.index - 1;
+  const chunk = ({ data }: ParseResult<string[]>) => {
+    rows += countIf(data, isFilled);
+    checkRowCount(rows);
+  };
+  // Papa's types allow chunks for files alone, though it takes them for text too.
+  papa().parse(text, { delimiter, newline: "\n", chunkSize: CHUNK, chunk } as object);
 }

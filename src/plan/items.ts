@@ -1,13 +1,15 @@
 import { distinct, firstDuplicate } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { digest } from "../base/hash.js";
+import { fold } from "../base/text.js";
 import type { RowSource } from "./row-source.js";
-import { goldIn, nameIn, readRows } from "./rows.js";
+import { goldIn, nameIn, readRecords, toRows } from "./rows.js";
 import type { Item } from "./types.js";
 
 /** The items in their given order. `fields` are those that the templates use. */
 export function loadItems(source: RowSource | undefined, dir: string, fields: readonly string[]): Item[] {
-  const rows = source === undefined ? [new Map()] : [...readRows(source, dir, distinct([...fields, "id", "gold"]))];
+  const wanted = distinct([...fields, "id", "gold"].map(fold));
+  const rows = source === undefined ? [new Map()] : [...toRows(readRecords(source, dir, { wanted }), wanted)];
   if (rows.length === 0) throw new InputError("holds no rows. A CSV file needs a header and at least one row.");
   const items = rows.map((row, index) => ({
     id: nameIn(row, "id") ?? String(index + 1),

@@ -20,10 +20,13 @@ function compiles(source: string): boolean {
   }
 }
 
-export const pattern = z.union([
-  z.string().min(1).refine(compiles, "is not a valid regular expression"),
-  z.instanceof(RegExp).meta({ tsType: "RegExp" }),
-]);
+export const patternText = z
+  .string()
+  .min(1)
+  .refine(compiles, "is not a valid regular expression")
+  .refine((source) => !source.includes("\b"), "holds a backspace, which is what \\b means in a string. Write \\\\b.");
+
+export const pattern = z.union([patternText, z.instanceof(RegExp).meta({ tsType: "RegExp" })]);
 
 /** A pattern's flags without `g` and `y`, which would make each match start where the last one ended. */
 export const statelessFlags = ({ flags }: RegExp): string => flags.replace(/[gy]/g, "");

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRecord } from "../base/collections.js";
+import { firstDuplicate, isRecord } from "../base/collections.js";
 import { word } from "./option-parts.js";
 
 export const rowSource = z.union([
@@ -10,30 +10,40 @@ export const rowSource = z.union([
     .meta({ tsType: "{ columns: string[]; values: unknown[] }" }),
 ]);
 
-const oneOrMore = z.union([word, z.array(word)]).optional();
+const oneOrMore = z.union([word, z.array(word).min(1)]);
 
 export const columnsOption = z.strictObject({
-  text: oneOrMore.describe("The answer. A list is a wide sheet, with a column for each run."),
-  item: oneOrMore.describe("What was asked. An empty list makes all the rows one item."),
-  condition: oneOrMore.describe("How it was asked. An empty list makes all the rows one condition."),
+  item: oneOrMore.optional().describe("The item's id."),
+  input: oneOrMore.optional().describe("What was asked, where there is no id. The items are then numbered."),
+  condition: oneOrMore.optional().describe("How it was asked. Several columns make a condition of each combination."),
+  text: z
+    .union([...oneOrMore.options, z.record(z.string().min(1), oneOrMore)])
+    .optional()
+    .describe("The answer. A list is a wide sheet with a column for each run, and a map gives each condition's."),
   rep: word.optional(),
   gold: word.optional(),
   status: word.optional(),
   criterion: word.optional(),
   order: word.optional(),
+  ignore: oneOrMore.optional().describe("Columns to treat as if they were not there."),
+});
+
+const answersFile = z.strictObject({
+  file: rowSource,
+  columns: columnsOption.optional().describe("Says which column is which."),
+  sheet: word.optional().describe("The sheet of a workbook that has several."),
+  customId: z
+    .string()
+    .refine((form) => firstDuplicate(form.match(/\{\w+\}/g) ?? []) === undefined, "names a part twice.")
+    .optional()
+    .describe("How the ids in OpenAI batch output are made, from {item}, {condition} and {rep}."),
 });
 
 export const answersOption = z
-  .union([
-    ...rowSource.options,
-    z.strictObject({
-      file: rowSource,
-      columns: columnsOption.optional().describe("Says which column is which."),
-      sheet: word.optional().describe("The sheet of a workbook that has several."),
-    }),
-  ])
+  .union([...rowSource.options, answersFile])
   .describe("Answers recorded elsewhere, in place of `model` and `prompt`.");
 
+export type AnswersFile = z.output<typeof answersFile>;
 export type RowSource = z.output<typeof rowSource>;
 export type ColumnsOption = z.output<typeof columnsOption>;
 export type AnswersOption = z.output<typeof answersOption>;

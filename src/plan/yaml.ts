@@ -1,4 +1,4 @@
-import type { Node } from "yaml";
+import type { ErrorCode, Node } from "yaml";
 import { InputError, messageOf, type OptionPath } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { LIMITS } from "../base/limits.js";
@@ -25,11 +25,20 @@ function isText(keys: string[]): boolean {
   return known !== undefined && TEXT_KEYS.has(known);
 }
 
+const FIXES: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'Text that holds ": " needs quotes around it.',
+  BAD_DQ_ESCAPE: "Double the backslash, or use single quotes.",
+};
+
+/** An escape that is far likelier to be a pattern's `\b`, or the start of LaTeX's `\frac`, than a control character. */
+const slipIn = (source: string) => /\\(?:b|[aefv](?=[a-z]))/.exec(source.replaceAll("\\\\", " "))?.[0];
+
 /** Reads YAML, or JSON, which is YAML too. `under` is the option whose value the file holds. */
 export function readYaml(file: string, under?: "items" | "schema"): YamlFile {
   const yaml = requireModule("yaml") as typeof import("yaml");
   const lineCounter = new yaml.LineCounter();
-  const document = yaml.parseDocument(readText(file, LIMITS.yamlBytes), {
+  const text = readText(file, LIMITS.yamlBytes);
+  const document = yaml.parseDocument(text, {
     lineCounter,
     merge: true,
     prettyErrors: false,
@@ -38,12 +47,17 @@ export function readYaml(file: string, under?: "items" | "schema"): YamlFile {
 
   const [flaw] = document.errors;
   if (flaw) {
-    const fix = flaw.code === "BLOCK_AS_IMPLICIT_KEY" ? ' Text that holds ": " needs quotes around it.' : "";
-    throw new InputError(`${place(flaw.pos[0])}: not valid YAML: ${flaw.message}.${fix}`);
+    throw new InputError(`${place(flaw.pos[0])}: not valid YAML: ${flaw.message}. ${FIXES[flaw.code] ?? ""}`.trim());
   }
 
   yaml.visit(document, {
     Scalar(role, node, ancestors) {
+      const slip = node.type === "QUOTE_DOUBLE" && slipIn(text.slice(node.range![0], node.range![1]));
+      if (slip) {
+        throw new InputError(
+          `${place(node.range![0])}: between double quotes, ${slip} is a control character. ${FIXES.BAD_DQ_ESCAPE}`,
+        );
+      }
       if (typeof node.value === "string" || node.value === null || String(node.value) === node.source) return;
       const keys = ancestors.flatMap((ancestor) => (yaml.isPair(ancestor) ? String(ancestor.key) : []));
       if ((role === "key" && node.source !== "<<") || isText(under ? [under] : keys)) node.value = node.source;

@@ -1,10 +1,12 @@
 import fc from "fast-check";
-import { danfo, labelVotes, scoreRuns } from "llm-retest";
+import { danfo, issueCoverage, labelVotes, runStudy } from "llm-retest";
 import Papa from "papaparse";
 import { beforeEach, describe, expect, test } from "vitest";
 import { parseCsv } from "../../src/plan/csv.js";
+import { parseData } from "../../src/plan/json.js";
 import { literal, render } from "../../src/plan/template.js";
 import { folder, write } from "../support/folder.js";
+import { workbook } from "./workbook.js";
 
 beforeEach(() => void folder());
 
@@ -40,10 +42,38 @@ describe("items", () => {
       '\ufeff{"ID":"007","review_comment":"Fine, ship it"}\r\n\r\n{"review_comment":"größer; 大きい","id":"no"}',
     ],
     ["wrapped.json", { items: CLEAN.map(([id, review_comment]) => ({ id, review_comment })) }],
+    [
+      "book.xlsx",
+      workbook({
+        Notes: [["Read me"]],
+        Items: [["Comments"], [], ["ID", "Review Comment"], [{ v: 7, z: "000" }, CLEAN[0][1]], CLEAN[1]],
+      }),
+    ],
     ["rows.yaml", "- id: 007\n  Review Comment: Fine, ship it\n- id: no\n  review_comment: größer; 大きい\n"],
   ])("in %s read like clean ones", async (name, content) => {
     write(name, content);
     expect(await asked(name)).toEqual(CLEAN);
+  });
+
+  test.each([
+    ["comma.csv", "review_comment\n7,5\nFine, ship it\n", ["7,5", "Fine, ship it"]],
+    ["script.tsv", 'id\treview_comment\n1\t"Fine," she said\n2\t5" wide\n', ['"Fine," she said', '5" wide']],
+    ["excel.tsv", 'id\treview_comment\n1\t"two\nlines"\n2\tb\n', ["two\nlines", "b"]],
+    [
+      "long.jsonl",
+      '{"review_comment":12345678901234567891}\n{"review_comment":1e999}',
+      ["12345678901234567891", "1e999"],
+    ],
+    ["long.json", '[{"review_comment":0.12345678901234567891}]', ["0.12345678901234567891"]],
+    ["python.jsonl", '{"review_comment":"NaN \\" 12345678901234567891","gold":NaN}', ['NaN " 12345678901234567891']],
+    [
+      "rounded.xlsx",
+      workbook({ A: [["review_comment"], [{ v: 7.46, z: "0.0" }], [{ v: 46391, z: "m/d/yy" }]] }),
+      ["7.46", "2027-01-04"],
+    ],
+  ])("in %s reach the prompt as they are written", async (name, content, texts) => {
+    write(name, content);
+    expect((await asked(name)).map(([, text]) => text)).toEqual(texts);
   });
 
   test("may be a DataFrame", async () => {
@@ -64,22 +94,57 @@ describe("items", () => {
     ["deep.json", `[{"review_comment":${"[".repeat(5000)}${"]".repeat(5000)}}]`, /nested more than 64/],
     ["deep.yaml", "[".repeat(5000), /deep.yaml/],
     ["huge.yaml", "#".repeat(17 << 20), /over the limit of 16 MB/],
-    ["book.xlsx", "PK", /cannot tell the format/],
+    ["book.xls", "PK", /cannot tell the format/],
+    ["book.xlsx", "id,review_comment", /damaged, locked with a password, or not what its name says/],
+    ["two.xlsx", workbook({ A: [["review_comment"], ["a"]], B: [["review_comment"], ["b"]] }), /sheets "A" and "B"/],
+    [
+      "formula.xlsx",
+      workbook({ A: [["review_comment"], [{ t: "n", f: "1+1" }]] }),
+      /row 2 has a formula with no value/,
+    ],
+    [
+      "merging.tsv",
+      'id\treview_comment\n1\t"Open\n2\tb\n3\tshut"\n',
+      /row 2: a cell starts with a quote that closes only/,
+    ],
+    ["column.tsv", 'review_comment\n"Open\nb\nshut"\n', /row 2: a cell starts with a quote/],
+    ["latex.yaml", '- review_comment: "\\frac{1}{2}"', /latex.yaml:1: between double quotes, \\f is a control/],
   ])("in %s are refused with the cause", async (name, content, message) => {
     write(name, content);
     await expect(asked(name)).rejects.toThrow(message);
   });
 });
 
-test("any table survives any delimiter", () => {
+test("any table survives any delimiter, unless a TSV file has two readings", () => {
   const cell = fc.string({ unit: fc.constantFrom(...'ab ,;\t|"\n大') });
   const table = fc.array(fc.record({ id: fc.nat().map(String), text: cell }), { minLength: 1 });
   fc.assert(
     fc.property(table, fc.constantFrom(",", ";", "\t"), (rows, delimiter) => {
-      const parsed = parseCsv(Papa.unparse(rows, { delimiter, newline: "\n" }), "t.csv", ["text", "id"]);
-      expect(parsed.map((row) => Object.fromEntries(row))).toEqual(rows);
+      const text = Papa.unparse(rows, { delimiter, newline: "\n" });
+      const read = () => [...parseCsv(text, "t.csv", ["text", "id"])].map((row) => Object.fromEntries(row));
+      const lines = text.split("\n").filter((line) => line.trim());
+      const twoReadings =
+        lines.every((line) => line.split("\t").length === 2) && rows.some((row) => /[\t\n]/.test(row.text));
+      if (delimiter === "\t" && twoReadings) expect(read).toThrow(/one text or several/);
+      else expect(read()).toEqual(rows);
     }),
   );
+});
+
+test("JSON reads as JavaScript reads it, but for digits that it would lose", () => {
+  fc.assert(fc.property(fc.json(), (text) => expect(parseData(text, "t")).toEqual(JSON.parse(text)) && true));
+  fc.assert(fc.property(fc.bigInt(), (n) => String(parseData(`{"n":${n}}`, "t").n) === String(n)));
+});
+
+test("a pattern's \\b is never taken for a backspace", async () => {
+  const study = (pattern) =>
+    `experiments:\n  - kind: coverage\n    answers: [{ text: It rounds. }]\n    issues:\n      - { id: a, patterns: [${pattern}] }\n`;
+  write("double.yaml", study('"\\bround"'));
+  write("single.yaml", study("'\\bround'"));
+  await expect(runStudy("double.yaml")).rejects.toThrow(/double.yaml:5: .*\\b is a control character.*single quotes/);
+  expect((await runStudy("single.yaml")).results[0].tables.issues[0].rate).toBe(1);
+  const issues = [{ id: "a", patterns: ["\bround"] }];
+  await expect(issueCoverage({ answers: ["It rounds."], issues })).rejects.toThrow(/holds a backspace/);
 });
 
 describe("templates", () => {
@@ -93,41 +158,24 @@ describe("templates", () => {
     fc.assert(fc.property(text, (value) => expect(render(literal(value), () => "FILLED")).toBe(value) && true));
   });
 
+  test("reach nested fields, in rows and in a CSV file's JSON", async () => {
+    const question = { Text: "Why?", choices: ["a", "b"] };
+    write("nested.csv", Papa.unparse([{ id: "1", question: JSON.stringify(question) }]));
+    for (const items of [[{ question }], "nested.csv"])
+      expect(await asked(items, "{{question.text}} {{question.choices.1}}")).toEqual([["1", "Why? b"]]);
+    await expect(asked([{ question }], "{{question.txet}}")).rejects.toThrow(/Did you mean "question.text"/);
+  });
+
+  test("come from any file that they name, and a wrong path is never sent", async () => {
+    write("my prompts/s.prompt", "Rate {{x}}\n");
+    for (const prompt of ["my prompts/s.prompt", [{ role: "user", content: "my prompts/s.prompt" }]])
+      expect(await asked([{ x: "this" }], prompt)).toEqual([["1", "Rate this"]]);
+    await expect(asked(undefined, "judge.j2")).rejects.toThrow(/there is no file .*judge.j2/);
+  });
+
   test("leave JSON alone, and take __proto__ as a name like any other", async () => {
     write("odd.json", '[{"id":"__proto__","__proto__":"{{x}}"}]');
     expect(await asked("odd.json", '{{"a": 1}} {{__proto__}}')).toEqual([["__proto__", '{{"a": 1}} {{x}}']]);
     await expect(asked(undefined, "{{constructor}}")).rejects.toThrow(/uses \{\{constructor\}\}/);
   });
-});
-
-describe("answers", () => {
-  const score = (answers) => scoreRuns({ answers, scale: [0, 100] });
-
-  test("are put in rep order, and a blank one is empty", async () => {
-    write("a.csv", "Item;Rep;Text;Gold\nx;1;7,5;8\nx;0;9;8\nx;2;;8\n");
-    const { tables } = await score("a.csv");
-    expect(tables.samples.map(({ value, status }) => value ?? status)).toEqual([9, 7.5, "empty"]);
-    expect(tables.cells[0].gold).toBe(8);
-  });
-
-  test.each([
-    [["a", "a", "b"].map((id) => ({ id, text: "5" })), /"id" sorts its answers into groups. Rename that to "item"/],
-    [["bare", "Bare"].map((condition) => ({ condition, text: "5" })), /the conditions "bare" and "Bare"/],
-    [[{ answer: "5" }], /no "text" column, only answer/],
-    [
-      [
-        { rep: 0, text: "5" },
-        { rep: 0, text: "6" },
-      ],
-      /has rep 0 twice/,
-    ],
-    [
-      [
-        { item: "a", text: "5" },
-        { item: "", text: "6" },
-      ],
-      /answer 2 has no item/,
-    ],
-    [[{ rep: "first", text: "5" }], /the rep "first"/],
-  ])("%j are refused", (rows, message) => expect(score(rows)).rejects.toThrow(message));
 });
