@@ -6,17 +6,24 @@ export interface Columns {
   columns: { name: string; values: Value[]; index?: ArrayLike<number> }[];
 }
 
+/** V8 hashes a longer string by its length alone, so a map of many would take quadratic time. */
+const LONGEST_KEY = 16_000;
+
 export function toColumns(rows: readonly Row[]): Columns {
   const columns = Object.keys(rows[0] ?? {}).map((name) => {
     const first = rows[0]![name] ?? null;
     if (rows.every((row) => (row[name] ?? null) === first)) return { name, values: [first] };
     const places = new Map<Value, number>();
+    const values: Value[] = [];
     const index = new Uint32Array(rows.length);
     rows.forEach((row, i) => {
       const value = row[name] ?? null;
-      index[i] = places.get(value) ?? places.set(value, places.size).size - 1;
+      const isKey = typeof value !== "string" || value.length <= LONGEST_KEY;
+      const place = (isKey ? places.get(value) : undefined) ?? values.push(value) - 1;
+      if (isKey) places.set(value, place);
+      index[i] = place;
     });
-    return { name, values: [...places.keys()], index: places.size < rows.length ? index : undefined };
+    return { name, values, index: values.length < rows.length ? index : undefined };
   });
   return { length: rows.length, columns };
 }

@@ -1,6 +1,5 @@
 import { printable } from "../base/text.js";
 import { type Html, html } from "./html.js";
-import type { Excerpt, WriteUp } from "./types.js";
 
 // Markup that pages and notebook outputs share.
 
@@ -10,14 +9,11 @@ export function sentenceHtml(sentence: string): Html {
   return html`${parts.map((part, i) => (i % 2 === 1 && part.startsWith("`") ? html`<code>${part.slice(1, -1)}</code>` : part))}`;
 }
 
-export function findingsHtml({ findings, warnings }: Pick<WriteUp, "findings" | "warnings">): Html {
-  return html`<ul class="findings">
-${findings.map((finding) => html`<li>${sentenceHtml(finding)}</li>\n`)}${warnings.map(
-  (warning) => html`<li class="warning"><strong>Warning.</strong> ${sentenceHtml(warning.text)}</li>\n`,
-)}</ul>`;
+export function folded(summary: string, body: Html, size?: string): Html {
+  return html`<details><summary>${printable(summary)}${size && html` <small>(${size})</small>`}</summary>\n${body}</details>\n`;
 }
 
-export function panelHtml({ text, diff }: Excerpt["panels"][number]): Html {
+export function panelHtml({ text, diff }: { text: string; diff?: boolean }): Html {
   const marked = (line: string) =>
     line.startsWith("+") ? html`<ins>${line}</ins>` : line.startsWith("-") ? html`<del>${line}</del>` : line;
   const shown = printable(text);

@@ -5,8 +5,8 @@ import { memoise } from "../base/collections.js";
 import { digest } from "../base/hash.js";
 import { PACKAGE_ROOT } from "../base/package.js";
 import { printable } from "../base/text.js";
-import { blockParts, type Part } from "./blocks.js";
-import { sentenceHtml } from "./fragments.js";
+import { blockParts } from "./blocks.js";
+import type { Part } from "./experiment.js";
 import { Html, html } from "./html.js";
 import type { Heading } from "./markdown.js";
 import type { Block } from "./types.js";
@@ -15,29 +15,33 @@ export interface Page {
   title: string;
   /** The versions of llm-retest and of the chart engine that made it. */
   made: { version: string; charts: string };
+  /** The title of the index that lists it, to which it then links. */
+  index?: string;
   blocks: Block[];
 }
 
 /** The last element of a page: what it is, and a digest of each of its parts. */
 export interface Seal extends Omit<Page, "blocks"> {
+  /** For an index. Pages of 0.1.0 have none. */
+  headlines?: [title: string, headline: string][];
   parts: [place: string, digest: string][];
 }
 
 /** No escaped text can hold this. */
 const BETWEEN_PARTS = "\n<!---->\n";
 const SEAL = /^<script type="application\/json" id="seal">(.*)<\/script>\n<\/body>\n<\/html>\n?$/;
-const SUMMARY_FINDINGS = 2;
+const WAY_BACK = "the link to the index";
 
 const asset = memoise((name: string) => readFileSync(join(PACKAGE_ROOT, "dist", name), "utf8").trim());
 
-export async function pageParts({ title, made, blocks }: Page): Promise<Part[]> {
-  const body: Part[] = [];
-  const headings: Heading[] = [];
-  for (const [i, block] of blocks.entries()) {
-    const drawn = await blockParts(block, i + 1);
-    body.push(...drawn.parts);
-    headings.push(...drawn.headings);
-  }
+export async function pageParts({ title, made, index, blocks }: Page): Promise<Part[]> {
+  const experiments = new Map(
+    blocks.flatMap((block, i) => (block.type === "experiment" ? [[sectionId(i), block.writeUp] as const] : [])),
+  );
+  const sections = [];
+  for (const [i, block] of blocks.entries()) sections.push(await blockParts(block, i));
+  sections.push(appendix(experiments));
+
   const script = asset("page.js");
   const allowed = `sha256-${createHash("sha256").update(script).digest("base64")}`;
   const head = html`<!doctype html>
@@ -51,51 +55,59 @@ export async function pageParts({ title, made, blocks }: Page): Promise<Part[]> 
 <style>${new Html(asset("page.css"))}</style>
 </head>
 <body>`;
-  const footer = html`</main>
-<footer>Made with llm-retest ${made.version}.${
-    blocks.some(({ type }) => type === "experiment") &&
-    html` The samples are inside this page, and <code>llm-retest verify</code> recomputes its figures from them.`
-  }</footer>`;
+  const checkable = html` The samples are inside this page, and <code>llm-retest verify</code> recomputes its figures from them.`;
+  const navigation = experiments.size > 0 && contents(sections.flatMap(({ headings }) => headings));
   return [
     ["the page's head", head],
-    ["the summary", html`<main>\n<h1>${printable(title)}</h1>\n${summary(blocks)}${contents(headings)}`],
-    ...body,
-    ["the footer", footer],
+    [WAY_BACK, wayBack(index)],
+    ["the title", html`<h1>${printable(title)}</h1>\n</header>\n${navigation}<main>`],
+    ...sections.flatMap(({ parts }) => parts),
+    ["the footer", html`</main>\n<footer>Made with llm-retest ${made.version}.${experiments.size > 0 && checkable}</footer>`],
     ["the page's script", html`<script>${new Html(script)}</script>`],
   ];
 }
 
-function summary(blocks: Block[]): Html {
-  const entries = blocks.flatMap((block, i) => {
-    if (block.type !== "experiment") return [];
-    const { name, findings, warnings } = block.writeUp;
-    const more =
-      warnings.length > 0 &&
-      html` <span class="note">Read with the ${warnings.length > 1 ? "warnings" : "warning"} below.</span>`;
-    return html`<li><a href="#s${i + 1}">${printable(name)}</a>: ${sentenceHtml(findings.slice(0, SUMMARY_FINDINGS).join(" "))}${more}</li>\n`;
-  });
-  return html`${entries.length > 0 && html`<h2>Summary</h2>\n<ul class="findings">\n${entries}</ul>\n`}`;
-}
+const wayBack = (index: string | undefined): Html =>
+  html`<header>${index !== undefined && html`<a class="back" href="index.html">← ${printable(index)}</a>`}`;
 
 function contents(headings: Heading[]): Html {
   const links = headings.map(({ id, text }) => html`<li><a href="#${id}">${printable(text)}</a></li>\n`);
-  return html`${links.length > 0 && html`<nav aria-label="Contents"><strong>Contents</strong><ol>\n${links}</ol></nav>`}`;
+  return html`<nav aria-label="Contents"><ol>\n${links}</ol></nav>\n`;
 }
 
+export const headlinesOf = (blocks: Block[]): Seal["headlines"] =>
+  blocks.flatMap((block) => (block.type === "experiment" ? [[block.writeUp.title, block.writeUp.headline]] : []));
+
 /** One HTML file that needs nothing else. */
-export async function renderPage(page: Page): Promise<string> {
+export async function renderPage(page: Page): Promise<Buffer> {
+  const { blocks, ...facts } = page;
   const parts = await pageParts(page);
-  const seal: Seal = {
-    title: page.title,
-    made: page.made,
-    parts: parts.map(([place, { markup }]) => [place, digest(markup)]),
-  };
+  return sealed(
+    parts.map(([, { markup }]) => markup),
+    { ...facts, headlines: headlinesOf(blocks), parts: parts.map(([place, { markup }]) => [place, digest(markup)]) },
+  );
+}
+
+/**
+ * The page with a link to the index of that title, or undefined if it needs no change or has no place for one. Every
+ * other part keeps its digest, so an edited page stays edited.
+ */
+export function linkedToIndex(parts: string[], seal: Seal, index: string): Buffer | undefined {
+  const at = seal.parts.findIndex(([place]) => place === WAY_BACK);
+  if (seal.index === index || parts[at] !== wayBack(seal.index).markup) return undefined;
+  const { markup } = wayBack(index);
+  return sealed(parts.with(at, markup), { ...seal, index, parts: seal.parts.with(at, [WAY_BACK, digest(markup)]) });
+}
+
+function sealed(parts: string[], seal: Seal): Buffer {
   const json = JSON.stringify(seal).replace(
     /[<\u2028\u2029]/g,
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   const end = `<script type="application/json" id="seal">${json}</script>\n</body>\n</html>\n`;
-  return [...parts.map(([, { markup }]) => markup), end].join(BETWEEN_PARTS);
+  const pieces = [...parts.flatMap((part) => [part, BETWEEN_PARTS]), end].map((piece) => Buffer.from(piece));
+  checkSize("the page", sum(pieces, ({ length }) => length));
+  return Buffer.concat(pieces);
 }
 
 /** A page taken apart again. The seal is undefined if its element was changed or followed by something new. */

@@ -1,28 +1,53 @@
 import { Gunzip, Gzip } from "fflate";
 import { InputError } from "../base/errors.js";
-import { randomId } from "../base/hash.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import type { Columns } from "./columns.js";
 import { Html } from "./html.js";
-import type { Spec, TableColumn } from "./types.js";
+import { jsonPieces, jsonReader } from "./sliced-json.js";
+import type { Spec, TableColumn, WriteUp } from "./types.js";
+
+export interface StoredTable {
+  name: string;
+  /** Pages of 0.1.0 have names alone. */
+  shown: readonly (TableColumn | string)[];
+  data: Columns;
+}
 
 /** The data that travels with one block of a page or notebook. */
 export interface Payload {
   source: unknown;
   /** For the page's script: whole tables and chart specs, in the order of their elements. */
-  tables?: { name: string; shown: readonly TableColumn[]; data: Columns }[];
+  tables?: StoredTable[];
   specs?: Spec[];
+  conditions?: WriteUp["conditions"];
 }
 
-const SLICE = 4096;
+/** One block's data once unpacked, which must fit in Node's default heap with room to work. */
+const DATA_BYTES = 1280 * 1024 * 1024;
+
 const OPEN = '<script type="application/gzip" data-llm-retest="1">';
 const ELEMENT = /<script type="application\/gzip" data-llm-retest="(\d+)">([^<]*)/g;
+
+/** Refuses to write what could not be read again. */
+export function checkSize(what: string, bytes: number, limit: number = LIMITS.fileBytes): void {
+  if (bytes <= limit) return;
+  throw new InputError(`${what} is over ${megabytes(limit)}. Publish less on one page, or leave the text out with \`omitText\` (--omit-text).`);
+}
 
 /** Compressed in JavaScript, since zlib's output differs between Node versions. */
 export function payloadHtml(payload: Payload): Html {
   const chunks: Uint8Array[] = [];
-  const stream = new Gzip({ mtime: 0, level: 3 }, (chunk) => chunks.push(chunk));
-  for (const bytes of utf8(jsonPieces(payload))) stream.push(bytes);
+  let [plain, packed] = [0, 0];
+  const stream = new Gzip({ mtime: 0, level: 3 }, (chunk) => {
+    packed += chunk.length;
+    chunks.push(chunk);
+  });
+  for (const bytes of utf8(jsonPieces(payload))) {
+    plain += bytes.length;
+    checkSize("the data of one section", plain, DATA_BYTES);
+    checkSize("the page", (packed * 4) / 3);
+    stream.push(bytes);
+  }
   stream.push(new Uint8Array(), true);
   return new Html(`${OPEN}${Buffer.concat(chunks).toString("base64")}</script>`);
 }
@@ -43,41 +68,25 @@ function* utf8(pieces: Iterable<string>): Generator<Uint8Array> {
   yield buffer.subarray(0, used);
 }
 
-/** `value` as JSON, with its long lists a slice at a time: the whole text of a million samples would take 150 MB. */
-function* jsonPieces(value: unknown): Generator<string> {
-  const lists: (unknown[] | Uint32Array)[] = [];
-  const gap = randomId();
-  const setAside = (_: string, child: unknown) =>
-    (child instanceof Uint32Array || (Array.isArray(child) && child.length > SLICE)) && lists.push(child) ? gap : child;
-  for (const [i, text] of JSON.stringify(value, setAside).split(`"${gap}"`).entries()) {
-    yield text;
-    const list = lists[i] ?? [];
-    for (let at = 0; at < list.length; at += SLICE) {
-      const slice = JSON.stringify([...list.slice(at, at + SLICE)]).slice(1, -1);
-      yield `${at === 0 ? "[" : ","}${slice}${at + SLICE >= list.length ? "]" : ""}`;
-    }
-  }
-}
-
 /** The payloads in a page or a notebook's output. */
 export function readPayloads(markup: string): Payload[] {
   return [...markup.matchAll(ELEMENT)].map(([, version, base64]) => {
     if (version !== "1")
       throw new InputError(`this page is in report format ${version}. Upgrade llm-retest to read it.`);
-    return JSON.parse(inflate(Buffer.from(base64!, "base64")));
+    return inflate(Buffer.from(base64!, "base64")) as Payload;
   });
 }
 
 /** In small steps, so that a page built to explode is refused before it fills the memory. */
-function inflate(bytes: Buffer): string {
-  const chunks: Uint8Array[] = [];
+function inflate(bytes: Buffer): unknown {
+  const reader = jsonReader();
   let size = 0;
   const stream = new Gunzip((chunk) => {
     size += chunk.length;
-    if (size > LIMITS.fileBytes) throw new InputError(`the data in this page is over ${megabytes(LIMITS.fileBytes)}.`);
-    chunks.push(chunk);
+    if (size > DATA_BYTES) throw new InputError(`the data in this page is over ${megabytes(DATA_BYTES)}.`);
+    reader.push(chunk);
   });
   const step = 1 << 15;
   for (let at = 0; at < bytes.length; at += step) stream.push(bytes.subarray(at, at + step), at + step >= bytes.length);
-  return Buffer.concat(chunks).toString();
+  return reader.value();
 }

@@ -3,7 +3,7 @@ import { formatOf, guessUnit } from "./figures.js";
 import { type Html, html } from "./html.js";
 import type { Row, Table, TableColumn } from "./types.js";
 
-/** Rows in a page's markup. Its script searches, sorts and downloads all of them. */
+/** Rows in a page's markup. Its script pages through, searches, sorts and downloads all of them. */
 export const PAGE_ROWS = 200;
 
 export const OWN_TABLE = "table";
@@ -15,7 +15,7 @@ export function ownTable({ columns, rows }: { columns: readonly string[]; rows: 
 
 const aliasMaps = new WeakMap<TableColumn, Map<string, string>>();
 
-function aliasOf(column: TableColumn, value: string): string | undefined {
+export function aliasOf(column: TableColumn, value: string): string | undefined {
   if (!aliasMaps.has(column)) aliasMaps.set(column, new Map(column.aliases));
   return aliasMaps.get(column)!.get(value);
 }
@@ -41,16 +41,21 @@ export function cellLine(column: TableColumn, row: Row): string {
 export const cellText = (_: unknown, row: Row, name: string) =>
   shownCell({ name, label: name, unit: guessUnit(name) }, row);
 
-/** `linked` makes each item a button that opens its answers. */
-export function rowHtml({ columns }: Pick<Table, "columns">, row: Row, linked: boolean): Html {
+export const isTextColumn = ({ name }: TableColumn, rows: readonly Row[]): boolean =>
+  rows.some((row) => typeof row[name] === "string");
+
+/** The attributes by which a page opens the answers behind a row. */
+function linkTo(row: Row): Html {
+  const keys = ["item", "condition", "criterion"].filter((key) => typeof row[key] === "string");
+  return html`${keys.map((key) => html` data-${key}="${String(row[key])}"`)}`;
+}
+
+/** `linked` lets each item open its answers. */
+export function rowHtml(columns: readonly TableColumn[], row: Row, linked: boolean): Html {
   const cells = columns.map((column) => {
     const [text, interval] = shownCell(column, row);
-    if (linked && column.name === "item") {
-      return html`<td data-item="${String(row.item)}" data-condition="${String(row.condition ?? "")}">${text}</td>`;
-    }
-    if (typeof row[column.name] === "string")
-      return html`<td class="${text.length > 40 ? "prose" : "text"}">${text}</td>`;
-    return html`<td>${text}${interval && html` <small>(${interval})</small>`}</td>`;
+    if (typeof row[column.name] !== "string") return html`<td>${text}${interval && html` <small>(${interval})</small>`}</td>`;
+    return html`<td class="${text.length > 24 ? "prose" : "text"}"${linked && column.name === "item" && linkTo(row)}>${text}</td>`;
   });
   return html`<tr>${cells}</tr>\n`;
 }
@@ -59,13 +64,13 @@ export function rowsNote(shown: number, total: number): string {
   return shown < total ? `The first ${whole(shown)} of ${whole(total)} rows.` : "";
 }
 
-export function tableHtml(table: Table, most: number, linked = false): Html {
-  const heads = table.columns.map(({ name, label }) => {
-    const text = table.rows.slice(0, most).some((row) => typeof row[name] === "string");
-    return html`<th scope="col"${text && html` class="text"`}>${label}</th>`;
-  });
-  const rows = table.rows.slice(0, most).map((row) => rowHtml(table, row, linked));
-  return html`<table>\n<thead><tr>${heads}</tr></thead>\n<tbody>\n${rows}</tbody>\n</table>`;
+export function tableHtml({ columns, rows }: Table, most: number, linked = false): Html {
+  const shown = rows.slice(0, most);
+  const heads = columns.map(
+    (column) =>
+      html`<th scope="col"${isTextColumn(column, shown) && html` class="text"`}${column.meaning && html` title="${column.meaning}"`}>${printable(column.label)}</th>`,
+  );
+  return html`<table>\n<thead><tr>${heads}</tr></thead>\n<tbody>\n${shown.map((row) => rowHtml(columns, row, linked))}</tbody>\n</table>`;
 }
 
 /** The first rows as aligned plain text. A column given by name alone is a user's own. */

@@ -1,54 +1,50 @@
-import { type Columns, fromColumns } from "../columns.js";
+import { answerPassages, itemPassages, type Passage, type Recording } from "../answers.js";
+import { fromColumns } from "../columns.js";
 import { panelHtml } from "../fragments.js";
 import { html } from "../html.js";
-import type { Row } from "../types.js";
-import { button, payloadOf } from "./data.js";
+import { button, element, once, payloadOf } from "./data.js";
 
-const MOST_ANSWERS = 500;
+const AT_A_TIME = 200;
 
-interface Source {
-  samples: Columns;
-  items: { id: string; fields?: Record<string, string> }[];
-}
+export const samplesOf = once(async (section: HTMLElement) => fromColumns(((await payloadOf(section)).source as Recording).samples));
 
-const unpacked = new WeakMap<Source, Row[]>();
+const passagesHtml = (passages: Passage[]) =>
+  html`${passages.map((passage) => html`<p class="note">${printable(passage.label)}</p>${panelHtml(passage)}`)}`.markup;
 
-export async function samplesOf(section: Element): Promise<{ samples: Row[]; items: Source["items"] }> {
-  const source = (await payloadOf(section)).source as Source;
-  if (!unpacked.has(source)) unpacked.set(source, fromColumns(source.samples));
-  return { samples: unpacked.get(source)!, items: source.items };
-}
-
-async function openAnswers(section: Element, item: string, condition: string): Promise<void> {
-  const { samples, items } = await samplesOf(section);
-  const found = samples.filter((sample) => sample.item === item && (!condition || sample.condition === condition));
-  const panel = (label: string, text: string) => html`<p class="note">${label}</p>${panelHtml({ label, text })}`;
-  const fields = Object.entries(items.find(({ id }) => id === item)?.fields ?? {}).map(([name, text]) =>
-    panel(name, text),
+/** Opens the answers behind a table's cell, which has a condition's name, or a chart's mark, which has its label. */
+export async function openAnswers(link: HTMLElement | SVGElement): Promise<void> {
+  const section = link.closest("section")!;
+  const { source, conditions = [] } = await payloadOf(section);
+  const { item, condition, criterion } = link.dataset;
+  const chosen = conditions.find(({ name, label }) => (link instanceof SVGElement ? label : name) === condition);
+  const samples = (await samplesOf(section)).filter(
+    (sample) =>
+      sample.item === item &&
+      (!chosen || sample.condition === chosen.name) &&
+      (!criterion || (sample.criterion ?? criterion) === criterion),
   );
-  const answers = found.slice(0, MOST_ANSWERS).map(({ condition, rep, status, value, text, tool_calls, error }) => {
-    const label = `${condition}, rep ${rep}: ${status}${value === null ? "" : `, read as ${value}`}`;
-    return panel(
-      label,
-      text === null ? "(left out of this page)" : [text, tool_calls, error].filter(Boolean).join("\n"),
-    );
-  });
-  const more = found.length > MOST_ANSWERS && html`<p class="note">The samples CSV has all ${found.length}.</p>`;
+  const waiting = answerPassages(samples, conditions);
+  const given = passagesHtml(itemPassages((source as Recording).items.find(({ id }) => id === item)));
 
-  const dialog = document.createElement("dialog");
-  dialog.ariaLabel = `Answers for ${item}`;
-  dialog.innerHTML = html`<h2>${item}</h2>${fields}${answers}${more}`.markup;
-  dialog.prepend(button("Close", () => dialog.close()));
-  dialog.onclose = () => dialog.remove();
+  const more = button("Show more", () => {
+    more.insertAdjacentHTML("beforebegin", passagesHtml(waiting.splice(0, AT_A_TIME)));
+    more.hidden = waiting.length === 0;
+  });
+  const body = element("div", { tabIndex: 0, innerHTML: `${given}<h3>${count(samples.length, "answer")}</h3>` }, more);
+  const top = element("div", {}, element("h2", {}, printable(item!)), button("Close", () => dialog.close()));
+  const dialog: HTMLDialogElement = element("dialog", { ariaLabel: `Answers for ${item}`, onclose: () => dialog.remove() }, top, body);
+  // Its children fill it, so a press on the dialog itself is one on the backdrop.
+  dialog.onpointerdown = ({ target }) => {
+    dialog.onclick = target === dialog ? () => dialog.close() : null;
+  };
+  more.click();
   document.body.append(dialog);
   dialog.showModal();
 }
 
 /** Turns each item in a table into a button that opens its raw answers. */
-export function linkAnswers(section: Element, body: Element): void {
+export function linkAnswers(body: Element): void {
   for (const cell of body.querySelectorAll<HTMLElement>("[data-item]")) {
-    cell.replaceChildren(
-      button(cell.textContent!, () => openAnswers(section, cell.dataset.item!, cell.dataset.condition!)),
-    );
+    cell.replaceChildren(button(cell.textContent!, () => openAnswers(cell)));
   }
 }

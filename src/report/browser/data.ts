@@ -1,36 +1,47 @@
-import Papa from "papaparse";
+import { csvText, fileStem } from "../downloads.js";
 import type { Payload } from "../payload.js";
+import { jsonReader } from "../sliced-json.js";
 import type { Row } from "../types.js";
 
-const payloads = new WeakMap<Element, Promise<Payload>>();
+/** `compute`, run once for each element or object. */
+export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
+}
 
 /** A section's data, unpacked when it is first needed. */
-export function payloadOf(section: Element): Promise<Payload> {
-  if (!payloads.has(section)) {
-    const binary = atob(section.querySelector("script[data-llm-retest]")!.textContent!);
-    const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
-    payloads.set(section, new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json());
-  }
-  return payloads.get(section)!;
+export const payloadOf = once(async (section: HTMLElement): Promise<Payload> => {
+  const binary = atob(section.querySelector("script[data-llm-retest]")!.textContent!);
+  const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const chunks = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  const reader = jsonReader();
+  for (let chunk = await chunks.read(); !chunk.done; chunk = await chunks.read()) reader.push(chunk.value);
+  return reader.value() as Payload;
+});
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
 }
 
-export function button(label: string, action: () => unknown): HTMLButtonElement {
-  return Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick: action });
-}
+export const button = (label: string, action: () => unknown) => element("button", { type: "button", onclick: action }, label);
 
-export function download(name: string, text: string): void {
+export const toolbar = (...tools: HTMLElement[]) => element("div", { className: "tools" }, ...tools);
+
+/** The file is named after its experiment and what it holds. */
+export function download(section: HTMLElement, what: string, extension: string, text: string): void {
+  const whose = section.dataset.name ? [section.dataset.name, what] : [document.title, what, section.id.slice(1)];
   const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  element("a", { href, download: `${fileStem(...whose)}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** The mark tells Excel that this is UTF-8, and text that looks like a formula is kept as text. */
-export function downloadCsv(name: string, rows: Row[]): void {
-  download(`${name}.csv`, `\ufeff${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/ })}`);
-}
-
-export function toolbar(...tools: HTMLElement[]): HTMLElement {
-  const bar = Object.assign(document.createElement("div"), { className: "tools" });
-  bar.append(...tools);
-  return bar;
+/** The mark tells Excel that this is UTF-8. */
+export function downloadCsv(section: HTMLElement, what: string, rows: readonly Row[]): void {
+  download(section, what, "csv", `\ufeff${csvText(rows)}`);
 }

@@ -1,44 +1,37 @@
 import { samplesOf } from "./answers.js";
-import { button, download, downloadCsv, payloadOf, toolbar } from "./data.js";
+import { enhanceChart, followPointer } from "./charts.js";
+import { button, downloadCsv, toolbar } from "./data.js";
 import { enhanceTable } from "./tables.js";
 
 // The script of a published page. The page reads fully without it.
 
-for (const section of document.querySelectorAll("main > section")) {
+document.body.classList.add("scripted");
+followPointer();
+
+for (const section of document.querySelectorAll<HTMLElement>("main > section")) {
   for (const [index, frame] of section.querySelectorAll(".rows").entries()) enhanceTable(section, frame, index);
-
-  for (const [index, figure] of section.querySelectorAll("figure").entries()) {
-    const name = `${section.id}-chart-${index + 1}`;
-    const svg = () => download(`${name}.svg`, new XMLSerializer().serializeToString(figure.querySelector("svg")!));
-    const spec = async () =>
-      download(`${name}.vl.json`, JSON.stringify((await payloadOf(section)).specs![index], null, 2));
-    figure.append(toolbar(button("SVG", svg), button("Vega-Lite", spec)));
-  }
-
-  if (section.classList.contains("experiment")) {
-    section.append(
-      toolbar(button("All samples as CSV", async () => downloadCsv("samples", (await samplesOf(section)).samples))),
-    );
-  }
+  for (const [index, figure] of section.querySelectorAll("figure").entries()) enhanceChart(section, figure, index);
 }
 
-// Vega describes each mark for screen readers, and that description is the tooltip.
-const tooltip = Object.assign(document.createElement("div"), {
-  className: "tooltip",
-  hidden: true,
-  ariaHidden: "true",
-});
-document.body.append(tooltip);
-document.addEventListener("pointermove", ({ target, clientX, clientY }) => {
-  const description = (target as Element).closest?.("svg .role-mark > [aria-label]")?.getAttribute("aria-label");
-  tooltip.hidden = !description;
-  if (!description) return;
-  tooltip.textContent = description.replaceAll("; ", "\n");
-  tooltip.style.left = `${Math.max(0, Math.min(clientX + 12, innerWidth - tooltip.offsetWidth - 20))}px`;
-  tooltip.style.top = `${Math.min(clientY + 12, innerHeight - tooltip.offsetHeight)}px`;
-});
+for (const source of document.querySelectorAll<HTMLElement>("[data-of]")) {
+  const section = document.getElementById(source.dataset.of!)!;
+  source.append(toolbar(button("All samples as CSV", async () => downloadCsv(section, "samples", await samplesOf(section)))));
+}
 
-// Paper cannot unfold anything.
+// The contents mark the last heading that has passed the upper third of the window.
+const links = [...document.querySelectorAll<HTMLAnchorElement>("nav a")];
+function markPlace(): void {
+  const passed = links.filter(({ hash }) => document.querySelector(hash)!.getBoundingClientRect().top < innerHeight / 3);
+  for (const link of links) link.ariaCurrent = link === (passed.at(-1) ?? links[0]) ? "location" : null;
+}
+addEventListener("scroll", markPlace);
+markPlace();
+
+// Paper cannot unfold anything. The style sheet does the same in browsers that let it.
 addEventListener("beforeprint", () => {
-  for (const details of document.querySelectorAll<HTMLDetailsElement>(".experiment details")) details.open = true;
+  const closed = document.querySelectorAll("details:not([open])");
+  for (const details of closed) details.toggleAttribute("open");
+  addEventListener("afterprint", () => {
+    for (const details of closed) details.removeAttribute("open");
+  }, { once: true });
 });

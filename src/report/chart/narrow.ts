@@ -2,7 +2,7 @@ import { isRecord } from "../../base/collections.js";
 import type { Spec } from "../types.js";
 import { legendLayout, rowLabels } from "./labels.js";
 
-const ROW_LABEL_PIXELS = 112;
+export const ROW_LABEL_PIXELS = 112;
 const LEGEND_PIXELS = 200;
 
 /** The chart for a phone: panels one under another, short labels, and a plot of `width` pixels. */
