@@ -27,17 +27,23 @@ const RUNS_NAMED = 8;
 
 /** A passage for each answer. Runs that were asked and answered alike share one. */
 export function answerPassages(samples: readonly Row[], conditions: WriteUp["conditions"]): Passage[] {
-  const labels = new Map<unknown, string>(conditions.length > 1 ? conditions.map(({ name, label }) => [name, label]) : []);
+  const labels = new Map<unknown, string>(
+    conditions.length > 1 ? conditions.map(({ name, label }) => [name, label]) : [],
+  );
   const asked = ({ condition, criterion, order }: Row) =>
     [labels.get(condition), criterion, order && `order ${order}`].filter(Boolean).join(" · ");
-  const reading = ({ status, value }: Row) => [status !== "ok" && status, value !== null && `read as ${value}`].filter(Boolean).join(", ");
+  const reading = ({ status, value }: Row) =>
+    [status !== "ok" && status, value !== null && `read as ${value}`].filter(Boolean).join(", ");
   const said = ({ text, tool_calls, error }: Row) =>
     text === null && !error ? "(text left out)" : [text, tool_calls, error].filter(Boolean).join("\n");
 
   return [...groupBy(samples, asked)].flatMap(([how, some]) =>
     [...groupBy(some, (sample) => `${reading(sample)}\n${said(sample)}`).values()].map((alike) => {
       const reps = alike.slice(0, RUNS_NAMED).map(({ rep }) => whole(rep as number));
-      const runs = alike.length > RUNS_NAMED ? count(alike.length, "rep") : `${alike.length > 1 ? "reps" : "rep"} ${reps.join(", ")}`;
+      const runs =
+        alike.length > RUNS_NAMED
+          ? count(alike.length, "rep")
+          : `${alike.length > 1 ? "reps" : "rep"} ${reps.join(", ")}`;
       return { label: [how, runs, reading(alike[0]!)].filter(Boolean).join(" · "), text: said(alike[0]!) };
     }),
   );

@@ -67,12 +67,15 @@ const onPage = (id: string): Medium => ({
 });
 
 async function figure({ title, caption, spec }: Chart, id: string): Promise<Html> {
-  const words = title && html`<figcaption><strong>${printable(title)}</strong>. ${printable(caption ?? "")}</figcaption>`;
+  const words =
+    title && html`<figcaption><strong>${printable(title)}</strong>. ${printable(caption ?? "")}</figcaption>`;
   return html`<figure>\n${await responsiveSvg(spec, id)}${words}</figure>`;
 }
 
 function scrollingTable(table: Table, linked: boolean): Html {
-  const left = table.rows.length > PAGE_ROWS && html`<span class="unscripted"> The rest are in the page's data: open it in a browser with JavaScript to see them.</span>`;
+  const left =
+    table.rows.length > PAGE_ROWS &&
+    html`<span class="unscripted"> The rest are in the page's data: open it in a browser with JavaScript to see them.</span>`;
   return html`${table.caption && html`<p class="note">${printable(table.caption)}</p>\n`}<div class="rows" role="group" tabindex="0" aria-label="${printable(table.title || "Table")}">${tableHtml(table, PAGE_ROWS, linked)}</div>
 <p class="note extent"><span role="status">${rowsNote(PAGE_ROWS, table.rows.length)}</span>${left}</p>`;
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.js";
+import { distinct, groupBy } from "../base/collections.js";
 import { clipMiddle, count, printable } from "../base/text.js";
 import { answerPassages, itemPassages, type Recording } from "./answers.js";
 import { methodsHtml, provenanceHtml } from "./appendix.js";
@@ -67,7 +67,8 @@ async function blockHtml(block: Block): Promise<Html> {
 /** An image, because an untrusted notebook strips inline SVG. */
 async function image({ title, caption, spec }: Chart): Promise<Html> {
   const source = `data:image/svg+xml;base64,${Buffer.from(standaloneSvg(await drawSvg(spec), "")).toString("base64")}`;
-  const words = title && html`<p${IN_CELL.look("note")}><strong>${printable(title)}</strong>. ${printable(caption ?? "")}</p>`;
+  const words =
+    title && html`<p${IN_CELL.look("note")}><strong>${printable(title)}</strong>. ${printable(caption ?? "")}</p>`;
   return html`<p><img src="${source}" alt="${printable(title || "Chart")}"></p>${words}`;
 }
 
@@ -79,7 +80,14 @@ function table(shown: Table, most: number): Html {
 // Whoever shares a notebook shares its outputs' payloads, so they must be able to open all that those hold.
 
 function everyRow({ columns, rows }: Block & { type: "table" }): Html {
-  return folded("Every row", panelHtml({ text: [columns, ...rows.map((row) => columns.map((name) => row[name]))].map((cells) => cells.join("\t")).join("\n") }));
+  return folded(
+    "Every row",
+    panelHtml({
+      text: [columns, ...rows.map((row) => columns.map((name) => row[name]))]
+        .map((cells) => cells.join("\t"))
+        .join("\n"),
+    }),
+  );
 }
 
 function everyAnswer({ samples, items }: Recording, { conditions }: WriteUp): Html {
@@ -89,7 +97,9 @@ function everyAnswer({ samples, items }: Recording, { conditions }: WriteUp): Ht
     const some = entries.map(([, item]) => item);
     const lines = some.flatMap((item) => [
       ...(some.length > 1 ? [`━━ ${item.id}`] : []),
-      ...[...itemPassages(item), ...answerPassages(byItem.get(item.id) ?? [], conditions)].map(({ label, text }) => `── ${label}\n${text}`),
+      ...[...itemPassages(item), ...answerPassages(byItem.get(item.id) ?? [], conditions)].map(
+        ({ label, text }) => `── ${label}\n${text}`,
+      ),
     ]);
     const ends = distinct([some[0]!, some.at(-1)!]).map(({ id }) => clipMiddle(id, 80));
     return folded(ends.join(" to "), panelHtml({ text: lines.join("\n") }));

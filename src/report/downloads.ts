@@ -16,9 +16,21 @@ export function fileStem(...parts: string[]): string {
 /** What a spreadsheet would run. A signed number is not, and nor is a bullet list that calls no function or program. */
 const FORMULA = /^(?:[=@\t\r]|[+-](?![\d.]+$| (?!.*(?:\w\(|\|))))/s;
 
-/** One header line and a line for each row. A missing value is empty. */
-export const csvText = (rows: readonly Row[]): string =>
-  `${Papa.unparse(rows as Row[], { escapeFormulae: FORMULA, newline: "\n" })}\n`;
+const ROWS_AT_A_TIME = 500;
+
+/** A header and a line for each row, in stretches, since all of them may not fit in one string. A missing value is empty. */
+export function* csvLines(rows: readonly Row[]): Generator<string> {
+  for (let at = 0; at < rows.length; at += ROWS_AT_A_TIME) {
+    const fields = Object.keys(rows[0]!);
+    // R, pandas and spreadsheets all know TRUE and FALSE.
+    const data = rows
+      .slice(at, at + ROWS_AT_A_TIME)
+      .map((row) =>
+        fields.map((field) => (typeof row[field] === "boolean" ? String(row[field]).toUpperCase() : row[field])),
+      );
+    yield `${Papa.unparse({ fields, data }, { header: at === 0, escapeFormulae: FORMULA, newline: "\n" })}\n`;
+  }
+}
 
 /** A drawn chart as a file of its own: under its title, and dark on white whatever surrounds it. */
 export function standaloneSvg(svg: string, title: string): string {

@@ -1,3 +1,4 @@
+import { distinct } from "../base/collections.js";
 import { count, printable } from "../base/text.js";
 import { folded, panelHtml, sentenceHtml } from "./fragments.js";
 import { type Html, html } from "./html.js";
@@ -8,7 +9,8 @@ import type { Chart, Excerpt, KeyFigure, Table, WriteUp } from "./types.js";
 /** A stretch of markup, under the name by which `verify` points to it. */
 export type Part = [place: string, content: Html];
 
-export type Look = "title" | "note" | "headline" | "figures" | "figure" | "values" | "key" | "warning" | "panels" | "panel";
+export type Look =
+  "title" | "note" | "headline" | "figures" | "figure" | "values" | "key" | "warning" | "panels" | "panel";
 
 /** What differs between a page and a notebook's output. */
 export interface Medium {
@@ -55,20 +57,32 @@ export async function experimentParts(writeUp: WriteUp, medium: Medium): Promise
 }
 
 function opening({ title, byline, notes, headline, keyFigures, conditions }: WriteUp, { id, look }: Medium): Html {
-  const coloured = conditions.length > 1 && keyFigures.some(({ values }) => values.some((value) => value.condition !== undefined));
-  const named = distinct(keyFigures.flatMap(({ values }) => values.map(({ condition }) => condition))).sort((a, b) => a - b);
-  const key = named.map((i) => html`<span><span style="color:${colourAt(i)}" aria-hidden="true">●</span> ${printable(conditions[i]?.label ?? "")}</span> `);
+  const coloured =
+    conditions.length > 1 && keyFigures.some(({ values }) => values.some((value) => value.condition !== undefined));
+  const named = distinct(keyFigures.flatMap(({ values }) => values.map(({ condition }) => condition))).sort(
+    (a, b) => a - b,
+  );
+  const key = named.map(
+    (i) =>
+      html`<span><span style="color:${colourAt(i)}" aria-hidden="true">●</span> ${printable(conditions[i]?.label ?? "")}</span> `,
+  );
   const figures = keyFigures.map((figure) => keyFigureHtml(figure, coloured ? conditions : [], look));
   return html`<h2${look("title")}>${printable(title)}</h2>
 ${byline.length > 0 && html`<p${look("note")}>${printable(byline.join(" · "))}</p>\n`}${notes && markdown(notes, 3, id).html}<p${look("headline")}>${sentenceHtml(headline)}</p>
 ${figures.length > 0 && html`<div${look("figures")}>\n${figures}</div>\n`}${coloured && html`<p${look("key")}>${key}</p>\n`}`;
 }
 
-function keyFigureHtml({ label, values, note }: KeyFigure, conditions: WriteUp["conditions"], look: Medium["look"]): Html {
+function keyFigureHtml(
+  { label, values, note }: KeyFigure,
+  conditions: WriteUp["conditions"],
+  look: Medium["look"],
+): Html {
   const shown = values.map(({ text, condition }, i) => {
     const whose = condition === undefined ? undefined : conditions[condition]?.label;
     // Mixed with the text's own colour, so that it stands out from a light page and from a dark one.
-    const colour = whose && html` title="${printable(whose)}" style="color:color-mix(in srgb,${colourAt(condition!)} 72%,currentColor)"`;
+    const colour =
+      whose &&
+      html` title="${printable(whose)}" style="color:color-mix(in srgb,${colourAt(condition!)} 72%,currentColor)"`;
     return html`${i > 0 && html` <small>${values.length === 2 ? "vs" : "·"}</small> `}<b${colour}>${printable(text)}</b>`;
   });
   return html`<div${look("figure")}><div>${printable(label)}</div><div${look("values")}>${shown}</div>${note && html`<div${look("note")}>${printable(note)}</div>`}</div>\n`;
@@ -76,11 +90,15 @@ function keyFigureHtml({ label, values, note }: KeyFigure, conditions: WriteUp["
 
 function cautions({ warnings, advice }: WriteUp, { look, advises }: Medium): Html {
   return html`${warnings.map(
-    ({ text, advice }) => html`<p${look("warning")}><strong>Caution.</strong> ${sentenceHtml(advises && advice ? `${text} ${advice}` : text)}</p>\n`,
+    ({ text, advice }) =>
+      html`<p${look("warning")}><strong>Caution.</strong> ${sentenceHtml(advises && advice ? `${text} ${advice}` : text)}</p>\n`,
   )}${advises && advice.map((step) => html`<p><strong>Next.</strong> ${sentenceHtml(step)}</p>\n`)}`;
 }
 
 function excerptHtml({ title, panels }: Excerpt, { look }: Medium): Html {
-  const shown = panels.map((panel) => html`<div${look("panel")}><div${look("note")}>${printable(panel.label)}</div>${panelHtml(panel)}</div>\n`);
+  const shown = panels.map(
+    (panel) =>
+      html`<div${look("panel")}><div${look("note")}>${printable(panel.label)}</div>${panelHtml(panel)}</div>\n`,
+  );
   return html`<p><strong>${printable(title)}</strong></p>\n<div${look("panels")}>${shown}</div>\n`;
 }

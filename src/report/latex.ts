@@ -1,4 +1,4 @@
-import { clip } from "../base/text.js";
+import { clip, printable } from "../base/text.js";
 import { isTextColumn, shownCell } from "./table.js";
 import type { Table } from "./types.js";
 
@@ -46,7 +46,9 @@ const wrapped = (text: string, length: number): string[] =>
   text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S+`, "gu"))?.map(escaped) ?? [];
 
 function stacked(lines: string[], side: string, edge: "t" | "b"): string {
-  return lines.length > 1 ? `\\begin{tabular}[${edge}]{@{}${side}@{}}${lines.join("\\\\")}\\end{tabular}` : lines.join("");
+  return lines.length > 1
+    ? `\\begin{tabular}[${edge}]{@{}${side}@{}}${lines.join("\\\\")}\\end{tabular}`
+    : lines.join("");
 }
 
 /** A table to `\input`, with the figures as the page shows them. It needs the booktabs package and no other. */
@@ -64,7 +66,14 @@ export function tableLatex(table: Table, caption: string, label: string): string
     }),
   );
   const line = (cells: string[]) => `${cells.join(" & ")} \\\\`;
-  const tabular = [`\\begin{tabular}{${sides.join("")}}`, "\\toprule", line(head), "\\midrule", ...body.map(line), "\\bottomrule"];
+  const tabular = [
+    `\\begin{tabular}{${sides.join("")}}`,
+    "\\toprule",
+    line(head),
+    "\\midrule",
+    ...body.map(line),
+    "\\bottomrule",
+  ];
   const lines = [
     "\\begin{table}",
     `\\centering\\small\\setlength{\\tabcolsep}{4pt}`,

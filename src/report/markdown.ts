@@ -9,6 +9,10 @@ export interface Heading {
 
 // Raw HTML stays text, which is markdown-it's default.
 const parser = new MarkdownIt().use(mathematics);
+// An SVG runs no script as an image, and browsers refuse to follow a link to one.
+const isSafeLink = parser.validateLink;
+parser.validateLink = (url) => url.startsWith("data:image/svg+xml") || isSafeLink(url);
+
 const { rules } = parser.renderer;
 const drawImage = rules.image!;
 

@@ -24,18 +24,32 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 
 export function mathematics(parser: InstanceType<typeof MarkdownIt>): void {
   // A display that starts a line is taken whole, or its lines that start with + or - would become a list.
-  parser.block.ruler.before("fence", "display", (state, from, end, silent) => {
-    const start = state.bMarks[from]! + state.tShift[from]!;
-    const found = matchAt(DISPLAY, state.src, start)?.[0];
-    const last = from + (found?.split("\n").length ?? 0) - 1;
-    if (!found || last >= end || /\n\s*\n/.test(found) || state.src.slice(start + found.length, state.eMarks[last]).trim()) return false;
-    if (silent) return true;
-    state.push("paragraph_open", "p", 1);
-    Object.assign(state.push("inline", "", 0), { content: state.getLines(from, last + 1, state.blkIndent, false).trim(), children: [] });
-    state.push("paragraph_close", "p", -1);
-    state.line = last + 1;
-    return true;
-  }, { alt: ["paragraph"] });
+  parser.block.ruler.before(
+    "fence",
+    "display",
+    (state, from, end, silent) => {
+      const start = state.bMarks[from]! + state.tShift[from]!;
+      const found = matchAt(DISPLAY, state.src, start)?.[0];
+      const last = from + (found?.split("\n").length ?? 0) - 1;
+      if (
+        !found ||
+        last >= end ||
+        /\n\s*\n/.test(found) ||
+        state.src.slice(start + found.length, state.eMarks[last]).trim()
+      )
+        return false;
+      if (silent) return true;
+      state.push("paragraph_open", "p", 1);
+      Object.assign(state.push("inline", "", 0), {
+        content: state.getLines(from, last + 1, state.blkIndent, false).trim(),
+        children: [],
+      });
+      state.push("paragraph_close", "p", -1);
+      state.line = last + 1;
+      return true;
+    },
+    { alt: ["paragraph"] },
+  );
 
   parser.inline.ruler.before("escape", "mathematics", (state, silent) => {
     const display = matchAt(DISPLAY, state.src, state.pos);

@@ -1,14 +1,17 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "d3-array";
 import { memoise } from "../base/collections.js";
 import { digest } from "../base/hash.js";
 import { PACKAGE_ROOT } from "../base/package.js";
 import { printable } from "../base/text.js";
-import { blockParts } from "./blocks.js";
+import { appendix } from "./appendix.js";
+import { blockParts, sectionId } from "./blocks.js";
 import type { Part } from "./experiment.js";
 import { Html, html } from "./html.js";
 import type { Heading } from "./markdown.js";
+import { checkSize } from "./payload.js";
 import type { Block } from "./types.js";
 
 export interface Page {
@@ -62,7 +65,10 @@ export async function pageParts({ title, made, index, blocks }: Page): Promise<P
     [WAY_BACK, wayBack(index)],
     ["the title", html`<h1>${printable(title)}</h1>\n</header>\n${navigation}<main>`],
     ...sections.flatMap(({ parts }) => parts),
-    ["the footer", html`</main>\n<footer>Made with llm-retest ${made.version}.${experiments.size > 0 && checkable}</footer>`],
+    [
+      "the footer",
+      html`</main>\n<footer>Made with llm-retest ${made.version}.${experiments.size > 0 && checkable}</footer>`,
+    ],
     ["the page's script", html`<script>${new Html(script)}</script>`],
   ];
 }
@@ -106,7 +112,10 @@ function sealed(parts: string[], seal: Seal): Buffer {
   );
   const end = `<script type="application/json" id="seal">${json}</script>\n</body>\n</html>\n`;
   const pieces = [...parts.flatMap((part) => [part, BETWEEN_PARTS]), end].map((piece) => Buffer.from(piece));
-  checkSize("the page", sum(pieces, ({ length }) => length));
+  checkSize(
+    "the page",
+    sum(pieces, ({ length }) => length),
+  );
   return Buffer.concat(pieces);
 }
 

@@ -31,7 +31,9 @@ const ELEMENT = /<script type="application\/gzip" data-llm-retest="(\d+)">([^<]*
 /** Refuses to write what could not be read again. */
 export function checkSize(what: string, bytes: number, limit: number = LIMITS.fileBytes): void {
   if (bytes <= limit) return;
-  throw new InputError(`${what} is over ${megabytes(limit)}. Publish less on one page, or leave the text out with \`omitText\` (--omit-text).`);
+  throw new InputError(
+    `${what} is over ${megabytes(limit)}. Publish less on one page, or leave the text out with \`omitText\` (--omit-text).`,
+  );
 }
 
 /** Compressed in JavaScript, since zlib's output differs between Node versions. */

@@ -61,7 +61,8 @@ export function jsonReader(): { push(bytes: Uint8Array): void; value(): unknown 
     },
     value() {
       endLine();
-      const putBack = (_: string, child: unknown) => (Array.isArray(child) && child[0] === marker ? lists[child[1]] : child);
+      const putBack = (_: string, child: unknown) =>
+        Array.isArray(child) && child[0] === marker ? lists[child[1]] : child;
       return JSON.parse(outline, lists.length > 0 ? putBack : undefined);
     },
   };

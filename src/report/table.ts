@@ -6,8 +6,6 @@ import type { Row, Table, TableColumn } from "./types.js";
 /** Rows in a page's markup. Its script pages through, searches, sorts and downloads all of them. */
 export const PAGE_ROWS = 200;
 
-export const OWN_TABLE = "table";
-
 /** A user's own rows, whose column names tell us nothing. */
 export function ownTable({ columns, rows }: { columns: readonly string[]; rows: readonly Row[] }): Table {
   return { name: "table", title: "", rows, columns: columns.map((name) => ({ name, label: name })) };
@@ -54,7 +52,8 @@ function linkTo(row: Row): Html {
 export function rowHtml(columns: readonly TableColumn[], row: Row, linked: boolean): Html {
   const cells = columns.map((column) => {
     const [text, interval] = shownCell(column, row);
-    if (typeof row[column.name] !== "string") return html`<td>${text}${interval && html` <small>(${interval})</small>`}</td>`;
+    if (typeof row[column.name] !== "string")
+      return html`<td>${text}${interval && html` <small>(${interval})</small>`}</td>`;
     return html`<td class="${text.length > 24 ? "prose" : "text"}"${linked && column.name === "item" && linkTo(row)}>${text}</td>`;
   });
   return html`<tr>${cells}</tr>\n`;
@@ -75,7 +74,7 @@ export function tableHtml({ columns, rows }: Table, most: number, linked = false
 
 /** The first rows as aligned plain text. A column given by name alone is a user's own. */
 export function tableText(
-  table: { name?: string; columns: readonly (TableColumn | string)[]; rows: readonly Row[] },
+  table: { columns: readonly (TableColumn | string)[]; rows: readonly Row[] },
   most: number,
 ): string {
   const columns = table.columns.map((column) =>

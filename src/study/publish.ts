@@ -3,9 +3,12 @@ import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { writeText } from "../base/files.js";
 import { requireModule, VERSION } from "../base/package.js";
+import type { Evidence } from "../evidence/types.js";
 import { scrubber } from "../models/secrets.js";
+import { withoutComments } from "../report/markdown.js";
 import { type Page, renderPage } from "../report/page.js";
 import { withoutText } from "../run/write-up.js";
+import { withoutPrivateRows } from "./private-rows.js";
 import { type Material, toBlock } from "./sections.js";
 
 export interface Publication {
@@ -34,15 +37,33 @@ export function checkOut(out: string): void {
     throw new InputError(`${out} must end in .html, so that no other file is overwritten.`, ["out"]);
 }
 
+/** Without keys, and without the comments that the author could not see in a notebook. */
+function withoutHidden(material: Material): Material {
+  if (material.type === "markdown") return scrubber()({ ...material, text: withoutComments(material.text) });
+  if (material.type !== "experiment") return scrubber()(material);
+  const { evidence } = material;
+  const notes = evidence.notes && withoutComments(evidence.notes);
+  // The same evidence keeps the analysis that it already has.
+  return notes === evidence.notes ? material : { ...material, evidence: { ...evidence, notes } };
+}
+
+function withoutAnyText(materials: Material[]): Material[] {
+  const kept = materials
+    .filter(({ type }) => type !== "code")
+    .map((material) =>
+      material.type === "experiment" ? { ...material, evidence: withoutText(material.evidence) } : material,
+    );
+  return withoutPrivateRows(kept, experimentsIn(materials), experimentsIn(kept));
+}
+
+export const experimentsIn = (materials: readonly Material[]): Evidence[] =>
+  materials.flatMap((material) => (material.type === "experiment" ? material.evidence : []));
+
 /** Writes a page, and returns its path. */
 export async function publish(materials: readonly Material[], { title, out, omitText }: Publication): Promise<string> {
   checkOut(out);
-  const scrub = scrubber();
-  const blocks = materials.flatMap((material) => {
-    if (material.type === "experiment")
-      return toBlock(omitText ? { ...material, evidence: withoutText(material.evidence) } : material);
-    return omitText && material.type === "code" ? [] : toBlock(scrub(material));
-  });
+  const visible = materials.map(withoutHidden);
+  const blocks = (omitText ? withoutAnyText(visible) : visible).map(toBlock);
   writeText(resolve(out), await renderPage({ title, made: makers(), blocks }));
   return resolve(out);
 }

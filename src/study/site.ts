@@ -1,23 +1,35 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../base/errors.js";
-import { readText } from "../base/files.js";
+import { readText, writeText } from "../base/files.js";
 import { escapeMarkdown } from "../report/markdown.js";
-import { splitPage } from "../report/page.js";
+import { linkedToIndex, type Seal, splitPage } from "../report/page.js";
 import { publish } from "./publish.js";
 
-/** Writes an index.html that lists the reports in `dir`, and returns its path. */
+const INDEX = "index.html";
+
+/** Writes an index.html that lists the reports in `dir`, gives each a link back to it, and returns its path. */
 export function writeIndex(dir: string, title: string): Promise<string> {
-  const pages = readdirSync(dir)
-    .filter((name) => /\.html?$/i.test(name))
-    .sort()
-    .map((name) => ({ name, text: readText(join(dir, name)) }));
-  if (pages.some(({ name, text }) => name === "index.html" && !splitPage(text).seal)) {
+  const names = readdirSync(dir).filter((name) => /\.html?$/i.test(name));
+  if (names.includes(INDEX) && !splitPage(readText(join(dir, INDEX))).seal) {
     throw new InputError(`${dir} has an index.html that llm-retest did not make. Move it first.`);
   }
-  const links = pages.flatMap(({ name, text }) => {
-    const { seal } = splitPage(text);
-    return seal && name !== "index.html" ? `- [${escapeMarkdown(seal.title)}](<./${encodeURIComponent(name)}>)` : [];
-  });
-  return publish([{ type: "markdown", text: links.join("\n") }], { title, out: join(dir, "index.html") });
+  const entries: string[] = [];
+  for (const name of names.filter((name) => name !== INDEX).sort()) {
+    const { parts, seal } = splitPage(readText(join(dir, name)));
+    if (!seal) continue;
+    entries.push(entry(name, seal));
+    const linked = linkedToIndex(parts, seal, title);
+    if (linked) writeText(join(dir, name), linked);
+  }
+  return publish([{ type: "markdown", text: entries.join("\n\n") }], { title, out: join(dir, INDEX) });
+}
+
+function entry(name: string, { title, headlines = [] }: Seal): string {
+  const lines = headlines.map(([experiment, headline]) =>
+    headlines.length > 1
+      ? `**${escapeMarkdown(experiment).trim()}** · ${escapeMarkdown(headline)}`
+      : escapeMarkdown(headline),
+  );
+  return [`## [${escapeMarkdown(title)}](<./${encodeURIComponent(name)}>)`, ...lines].join("\n\n");
 }

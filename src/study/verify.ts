@@ -1,15 +1,22 @@
+import { isDeepStrictEqual } from "node:util";
 import { sum } from "d3-array";
 import { labelKey } from "../answers/label.js";
+import { groupBy } from "../base/collections.js";
 import { InputError, messageOf } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { digest } from "../base/hash.js";
 import { clip, count, sharedPrefix } from "../base/text.js";
 import type { Evidence } from "../evidence/types.js";
-import { pageParts, type Seal, splitPage } from "../report/page.js";
+import { headlinesOf, pageParts, type Seal, splitPage } from "../report/page.js";
+import type { Payload } from "../report/payload.js";
 import { readPayloads } from "../report/payload.js";
+import type { Row } from "../report/types.js";
+import { analysisOf } from "../run/analyse.js";
 import { kindNamed } from "../run/kinds.js";
-import { makers } from "./publish.js";
+import { experimentBlock } from "../run/write-up.js";
+import { experimentsIn, makers } from "./publish.js";
 import { fromSource, type Material, toBlock } from "./sections.js";
+import { changedFigures, misprinted } from "./verify-tables.js";
 
 export interface Verification {
   /** `method changed`: the page is as its version made it, and this version computes something else from its samples. */
@@ -33,67 +40,93 @@ export async function verify(file: string): Promise<Verification> {
   }
 
   const broken = new Set(seal.parts.filter(([, sealed], i) => sealed !== digest(parts[i]!)).map(([place]) => place));
-  const now = makers();
-  const sameMakers = now.version === seal.made.version && now.charts === seal.made.charts;
+  const sameVersion = seal.made.version === makers().version;
+  const found = seal.parts.map(([place], i): Found => [place, parts[i]!]);
   let materials: Material[] = [];
-  let differences: Map<string, string>;
+  let check: Check;
   try {
-    materials = readPayloads(markup).map(({ source }) => fromSource(source));
-    differences = await recompute(materials, seal, parts, now.version === seal.made.version, sameMakers);
+    const payloads = readPayloads(markup);
+    materials = payloads.map(({ source }) => fromSource(source));
+    check = sameVersion ? await remade(materials, seal, found) : recomputed(materials, payloads, found);
+    check[sameVersion ? "edits" : "changes"].unshift(...experimentsIn(materials).flatMap(misread));
   } catch (error) {
     if (error instanceof InputError && broken.size === 0) throw error;
-    differences = new Map([["the page's data", `nothing can be recomputed from it (${messageOf(error)})`]]);
+    check = { edits: [["the page's data", `nothing can be recomputed from it (${messageOf(error)})`]], changes: [] };
   }
 
-  const edited = broken.size > 0 || (differences.size > 0 && now.version === seal.made.version);
-  for (const place of broken) if (!differences.has(place)) differences.set(place, "changed since the page was made");
-  const verdict = edited ? "edited" : differences.size > 0 ? "method changed" : "verified";
+  const { edits, changes } = check;
+  for (const place of broken)
+    if (!edits.some(([at]) => at === place)) edits.push([place, "changed since the page was made"]);
+  const verdict = edits.length > 0 ? "edited" : changes.length > 0 ? "method changed" : "verified";
   return {
     verdict,
-    differences: [...differences].map(([place, what]) => `${place}: ${what}.`),
-    notes: notes(materials, seal, verdict, sameMakers),
+    differences: (edits.length > 0 ? edits : changes).map(([place, what]) => `${place}: ${what}.`),
+    notes: notes(materials, seal, verdict, check),
   };
 }
 
-async function recompute(
-  materials: Material[],
-  seal: Seal,
-  found: string[],
-  sameVersion: boolean,
-  sameMakers: boolean,
-): Promise<Map<string, string>> {
-  const differences = new Map(
-    materials.flatMap((material) => (material.type === "experiment" ? misread(material.evidence) : [])),
-  );
-  const expected = await pageParts({ ...seal, blocks: materials.map(toBlock) });
-  const shown = new Map<string, string[]>();
-  for (const [i, [place]] of seal.parts.entries()) shown.set(place, [...(shown.get(place) ?? []), found[i]!]);
+type Found = [place: string, markup: string];
+type Difference = [place: string, what: string];
 
-  for (const [place, { markup }] of expected) {
-    const part = shown.get(place)?.shift();
-    if (part !== undefined && digest(part) === digest(markup)) continue;
-    const data = part?.includes("data-llm-retest=") && !place.startsWith("the ");
-    // Another version may lay out and word things differently, so across versions only the tables' figures are compared.
-    if (!sameVersion && !/, table /.test(place)) continue;
-    if (!sameMakers && /(^|, )chart /.test(place)) continue;
-    if (part === undefined) {
-      if (sameVersion) differences.set(place, "is missing from the page");
-    } else if (data) {
-      const unpacked = (text: string) => JSON.stringify(readPayloads(text)) + text.replace(/>[^<]+</, "><");
-      if (unpacked(part) !== unpacked(markup))
-        differences.set(place, "the tables and charts stored for download do not follow from the samples");
-    } else {
-      const difference = sameVersion ? firstDifference(part, markup) : firstDifference(...commonColumns(part, markup));
-      if (difference) differences.set(place, difference);
+interface Check {
+  edits: Difference[];
+  /** What another version computed otherwise. */
+  changes: Difference[];
+  /** Figures that another version showed, and this one does not compute. */
+  unchecked?: number;
+}
+
+/** A page of this version must be, part for part, what its data gives. */
+async function remade(materials: Material[], seal: Seal, found: Found[]): Promise<Check> {
+  const blocks = materials.map(toBlock);
+  const shown = groupBy(found, ([place]) => place);
+  const sameCharts = seal.made.charts === makers().charts;
+  const edits: Difference[] = [];
+  for (const [place, { markup }] of await pageParts({ ...seal, blocks })) {
+    const part = shown.get(place)?.shift()?.[1];
+    if (part === undefined) edits.push([place, "is missing from the page"]);
+    else if (part === markup || (!sameCharts && /(^|, )chart /.test(place))) continue;
+    else if (!part.startsWith("<script type=")) edits.push([place, firstDifference(part, markup)]);
+    else if (!samePayload(part, markup))
+      edits.push([place, "the tables and charts stored for download do not follow from the samples"]);
+  }
+  for (const [place, left] of shown) if (left.length > 0) edits.push([place, "does not follow from the page's data"]);
+  if (!isDeepStrictEqual(seal.headlines, headlinesOf(blocks)))
+    edits.push(["the end of the page", "its headlines are not those of the page"]);
+  return { edits, changes: [] };
+}
+
+/** The same data may be compressed in more than one way. */
+function samePayload(...parts: [string, string]): boolean {
+  const [a, b] = parts.map((part) => [readPayloads(part), part.replace(/>[^<]+</, "><")]);
+  return isDeepStrictEqual(a, b);
+}
+
+/** Of another version's page, only the tables' figures can be made again. */
+function recomputed(materials: Material[], payloads: Payload[], found: Found[]): Check {
+  const check = { edits: [] as Difference[], changes: [] as Difference[], unchecked: 0 };
+  const shown = groupBy(found, ([place]) => place);
+  for (const [i, material] of materials.entries()) {
+    if (material.type !== "experiment") continue;
+    const { evidence } = material;
+    const today = new Map<string, readonly Row[]>([
+      ...experimentBlock(evidence).writeUp.tables.map(({ name, rows }) => [name, rows] as const),
+      ...Object.entries<readonly Row[]>(analysisOf(evidence).tables),
+    ]);
+    for (const table of payloads[i]!.tables ?? []) {
+      const place = `experiment "${evidence.name}", table ${table.name}`;
+      const misprint = misprinted(shown.get(place)?.shift()?.[1] ?? "", table);
+      if (misprint) check.edits.push([place, misprint]);
+      const { changes, compared, figures } = changedFigures(table, today.get(table.name) ?? []);
+      check.changes.push(...changes.map((change): Difference => [place, change]));
+      check.unchecked += figures - compared;
     }
   }
-  for (const [place, left] of shown)
-    if (left.length > 0 && sameVersion) differences.set(place, "does not follow from the page's data");
-  return differences;
+  return check;
 }
 
 /** Samples whose recorded reading is not what their text says. */
-function misread(evidence: Evidence): [place: string, what: string][] {
+function misread(evidence: Evidence): Difference[] {
   const reread =
     evidence.textLeftOut || (evidence.ownReader && evidence.kind !== "repeat")
       ? undefined
@@ -124,8 +157,7 @@ const visible = (markup: string) =>
     .replaceAll("&gt;", ">")
     .replaceAll("&amp;", "&");
 
-function firstDifference(shown: string, recomputed: string): string | undefined {
-  if (shown === recomputed) return undefined;
+function firstDifference(shown: string, recomputed: string): string {
   const [a, b] = [visible(shown), visible(recomputed)];
   if (a === b) return "its drawing or markup is not what the data gives";
   const at = sharedPrefix(a, b);
@@ -134,27 +166,19 @@ function firstDifference(shown: string, recomputed: string): string | undefined 
   return `shows ${around(a)} where the data gives ${around(b)}`;
 }
 
-/** Two tables cut down to the columns that both have. */
-function commonColumns(...tables: [string, string]): [string, string] {
-  const grids = tables.map((table) =>
-    [...table.matchAll(/<tr>(.*)<\/tr>/g)].map(([, row]) =>
-      [...row!.matchAll(/<t[dh][^>]*>(.*?)<\/t[dh]>/g)].map(([, cell]) => cell!),
-    ),
-  );
-  const common = (grids[0]![0] ?? []).filter((name) => grids[1]![0]?.includes(name));
-  return grids.map((grid) =>
-    grid.map((row) => common.map((name) => row[grid[0]!.indexOf(name)]).join(" | ")).join("\n"),
-  ) as [string, string];
-}
-
-function notes(materials: Material[], { made }: Seal, verdict: Verification["verdict"], sameMakers: boolean): string[] {
-  const experiments = materials.flatMap((material) => (material.type === "experiment" ? material.evidence : []));
+function notes(
+  materials: Material[],
+  { made }: Seal,
+  verdict: Verification["verdict"],
+  { unchecked = 0 }: Check,
+): string[] {
+  const experiments = experimentsIn(materials);
   const own = materials.filter(({ type }) => type === "table" || type === "chart").length;
   const taken = experiments.filter(
     ({ ownReader, textLeftOut, kind }) => ownReader || textLeftOut || kind === "coverage" || kind === "repeat",
   );
   const now = makers();
-  const unchecked =
+  const sealedOnly =
     made.version === now.version ? "charts were" : "tables were recomputed, while sentences and charts were";
   return [
     experiments.length > 0
@@ -163,8 +187,9 @@ function notes(materials: Material[], { made }: Seal, verdict: Verification["ver
           "sample",
         )}.`
       : "The page holds no samples, so this shows only that it agrees with its own data.",
-    !sameMakers &&
-      `The page was made with llm-retest ${made.version} (${made.charts}), and this is ${now.version} (${now.charts}): ${unchecked} checked against the page's own seal only. For a full check, use the versions that made it.`,
+    !isDeepStrictEqual(made, now) &&
+      `The page was made with llm-retest ${made.version} (${made.charts}), and this is ${now.version} (${now.charts}): ${sealedOnly} checked against the page's own seal only. For a full check, use the versions that made it.`,
+    unchecked > 0 && `Not recomputed: ${count(unchecked, "figure")} that this version no longer gives.`,
     verdict === "method changed" &&
       "The seal is intact, so this is no simple edit: a method changed between the two versions.",
     own > 0 &&

@@ -1,3 +1,4 @@
+import { count, printable } from "../../base/text.js";
 import { answerPassages, itemPassages, type Passage, type Recording } from "../answers.js";
 import { fromColumns } from "../columns.js";
 import { panelHtml } from "../fragments.js";
@@ -6,7 +7,9 @@ import { button, element, once, payloadOf } from "./data.js";
 
 const AT_A_TIME = 200;
 
-export const samplesOf = once(async (section: HTMLElement) => fromColumns(((await payloadOf(section)).source as Recording).samples));
+export const samplesOf = once(async (section: HTMLElement) =>
+  fromColumns(((await payloadOf(section)).source as Recording).samples),
+);
 
 const passagesHtml = (passages: Passage[]) =>
   html`${passages.map((passage) => html`<p class="note">${printable(passage.label)}</p>${panelHtml(passage)}`)}`.markup;
@@ -31,8 +34,18 @@ export async function openAnswers(link: HTMLElement | SVGElement): Promise<void>
     more.hidden = waiting.length === 0;
   });
   const body = element("div", { tabIndex: 0, innerHTML: `${given}<h3>${count(samples.length, "answer")}</h3>` }, more);
-  const top = element("div", {}, element("h2", {}, printable(item!)), button("Close", () => dialog.close()));
-  const dialog: HTMLDialogElement = element("dialog", { ariaLabel: `Answers for ${item}`, onclose: () => dialog.remove() }, top, body);
+  const top = element(
+    "div",
+    {},
+    element("h2", {}, printable(item!)),
+    button("Close", () => dialog.close()),
+  );
+  const dialog: HTMLDialogElement = element(
+    "dialog",
+    { ariaLabel: `Answers for ${item}`, onclose: () => dialog.remove() },
+    top,
+    body,
+  );
   // Its children fill it, so a press on the dialog itself is one on the backdrop.
   dialog.onpointerdown = ({ target }) => {
     dialog.onclick = target === dialog ? () => dialog.close() : null;

@@ -6,7 +6,8 @@ export function enhanceChart(section: HTMLElement, figure: Element, index: numbe
   const title = figure.querySelector("figcaption strong")?.textContent ?? "";
   const heading = title && `${section.querySelector("h2")!.textContent}: ${title}`;
   const save = (extension: string, text: string) => download(section, title || "chart", extension, text);
-  const svg = () => save("svg", standaloneSvg(new XMLSerializer().serializeToString(figure.querySelector("svg")!), heading));
+  const svg = () =>
+    save("svg", standaloneSvg(new XMLSerializer().serializeToString(figure.querySelector("svg")!), heading));
   const spec = async () => {
     const titled = { ...(heading && { title: heading }), ...(await payloadOf(section)).specs![index] };
     save("vl.json", JSON.stringify(titled, null, 2));
@@ -20,7 +21,8 @@ export function followPointer(): void {
   document.body.append(tooltip);
   let [byFinger, tapped]: [boolean, Element | null] = [false, null];
 
-  const markAt = ({ target }: Event) => (target as Element).closest<SVGElement>("svg :is(.role-mark, .role-axis-label) > [aria-label]");
+  const markAt = ({ target }: Event) =>
+    (target as Element).closest<SVGElement>("svg :is(.role-mark, .role-axis-label) > [aria-label]");
   const opens = (mark: SVGElement | null) => mark?.matches(".experiment [data-item]");
 
   function describe(mark: SVGElement | null, { clientX, clientY }: MouseEvent): void {

@@ -1,4 +1,4 @@
-import { csvText, fileStem } from "../downloads.js";
+import { csvLines, fileStem } from "../downloads.js";
 import type { Payload } from "../payload.js";
 import { jsonReader } from "../sliced-json.js";
 import type { Row } from "../types.js";
@@ -29,19 +29,20 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export const button = (label: string, action: () => unknown) => element("button", { type: "button", onclick: action }, label);
+export const button = (label: string, action: () => unknown) =>
+  element("button", { type: "button", onclick: action }, label);
 
 export const toolbar = (...tools: HTMLElement[]) => element("div", { className: "tools" }, ...tools);
 
 /** The file is named after its experiment and what it holds. */
-export function download(section: HTMLElement, what: string, extension: string, text: string): void {
+export function download(section: HTMLElement, what: string, extension: string, ...texts: string[]): void {
   const whose = section.dataset.name ? [section.dataset.name, what] : [document.title, what, section.id.slice(1)];
-  const href = URL.createObjectURL(new Blob([text]));
+  const href = URL.createObjectURL(new Blob(texts));
   element("a", { href, download: `${fileStem(...whose)}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** The mark tells Excel that this is UTF-8. */
 export function downloadCsv(section: HTMLElement, what: string, rows: readonly Row[]): void {
-  download(section, what, "csv", `\ufeff${csvText(rows)}`);
+  download(section, what, "csv", "\ufeff", ...csvLines(rows));
 }

@@ -15,13 +15,17 @@ for (const section of document.querySelectorAll<HTMLElement>("main > section")) 
 
 for (const source of document.querySelectorAll<HTMLElement>("[data-of]")) {
   const section = document.getElementById(source.dataset.of!)!;
-  source.append(toolbar(button("All samples as CSV", async () => downloadCsv(section, "samples", await samplesOf(section)))));
+  source.append(
+    toolbar(button("All samples as CSV", async () => downloadCsv(section, "samples", await samplesOf(section)))),
+  );
 }
 
 // The contents mark the last heading that has passed the upper third of the window.
 const links = [...document.querySelectorAll<HTMLAnchorElement>("nav a")];
 function markPlace(): void {
-  const passed = links.filter(({ hash }) => document.querySelector(hash)!.getBoundingClientRect().top < innerHeight / 3);
+  const passed = links.filter(
+    ({ hash }) => document.querySelector(hash)!.getBoundingClientRect().top < innerHeight / 3,
+  );
   for (const link of links) link.ariaCurrent = link === (passed.at(-1) ?? links[0]) ? "location" : null;
 }
 addEventListener("scroll", markPlace);
@@ -31,7 +35,11 @@ markPlace();
 addEventListener("beforeprint", () => {
   const closed = document.querySelectorAll("details:not([open])");
   for (const details of closed) details.toggleAttribute("open");
-  addEventListener("afterprint", () => {
-    for (const details of closed) details.removeAttribute("open");
-  }, { once: true });
+  addEventListener(
+    "afterprint",
+    () => {
+      for (const details of closed) details.removeAttribute("open");
+    },
+    { once: true },
+  );
 });

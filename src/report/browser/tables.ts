@@ -15,7 +15,10 @@ function byColumn(column: TableColumn, direction: number): (a: Row, b: Row) => n
   const text = (value: unknown) => aliasOf(column, String(value)) ?? String(value);
   return ({ [column.name]: a }, { [column.name]: b }) => {
     if (a === null || b === null) return Number(a === null) - Number(b === null);
-    return direction * (typeof a === "string" || typeof b === "string" ? collator.compare(text(a), text(b)) : Number(a) - Number(b));
+    return (
+      direction *
+      (typeof a === "string" || typeof b === "string" ? collator.compare(text(a), text(b)) : Number(a) - Number(b))
+    );
   };
 }
 
@@ -38,7 +41,12 @@ export function enhanceTable(section: HTMLElement, frame: Element, index: number
   const load = once(async (within: HTMLElement) => {
     const { name, shown, data } = (await payloadOf(within)).tables![index]!;
     const columns = shown as TableColumn[];
-    const textOf = once((row: Row) => columns.map((column) => cellLine(column, row)).join("\n").toLowerCase());
+    const textOf = once((row: Row) =>
+      columns
+        .map((column) => cellLine(column, row))
+        .join("\n")
+        .toLowerCase(),
+    );
     return { name, columns, rows: fromColumns(data), textOf };
   });
 
@@ -59,7 +67,10 @@ export function enhanceTable(section: HTMLElement, frame: Element, index: number
     if (start < 0 || (start > 0 && start >= chosen.length)) return;
     from = start;
     const linked = section.classList.contains("experiment");
-    body.innerHTML = chosen.slice(from, from + PAGE_ROWS).map((row) => rowHtml(columns, row, linked).markup).join("");
+    body.innerHTML = chosen
+      .slice(from, from + PAGE_ROWS)
+      .map((row) => rowHtml(columns, row, linked).markup)
+      .join("");
     linkAnswers(body);
     frame.scrollTop = 0;
     status.textContent = extent(from, chosen.length, search.value.trim());
@@ -77,12 +88,20 @@ export function enhanceTable(section: HTMLElement, frame: Element, index: number
     };
     if (body.rows.length > 2 && head.textContent) head.replaceChildren(button(head.textContent, sort));
   });
-  const search = element("input", { type: "search", placeholder: "Search", ariaLabel: `Search ${frame.ariaLabel}`, oninput: select });
+  const search = element("input", {
+    type: "search",
+    placeholder: "Search",
+    ariaLabel: `Search ${frame.ariaLabel}`,
+    oninput: select,
+  });
   const csv = button("CSV", async () => {
     const { name, rows } = await load(section);
     downloadCsv(section, name, found ?? rows);
   });
-  const previous = Object.assign(button("Previous", () => turnTo(from - PAGE_ROWS)), { ariaDisabled: "true" });
+  const previous = Object.assign(
+    button("Previous", () => turnTo(from - PAGE_ROWS)),
+    { ariaDisabled: "true" },
+  );
   const next = button("Next", () => turnTo(from + PAGE_ROWS));
 
   if (body.rows.length >= FEWEST_TO_SEARCH) frame.before(toolbar(search));

@@ -1,6 +1,8 @@
 import { distinct, isRecord } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import { frameRows, isFrame } from "../../plan/frame-rows.js";
+import type { Indexed } from "../../plan/frame-labels.js";
+import { labelledTable } from "../../plan/frame-labels.js";
+import { isFrame } from "../../plan/frame-rows.js";
 import { suggest } from "../../plan/suggest.js";
 import { checkNesting } from "../../plan/validate.js";
 import type { Spec } from "../types.js";
@@ -42,7 +44,7 @@ function withRows(spec: Spec, change: (rows: unknown[]) => unknown[]): Spec {
   const walk = (value: unknown, key?: string): unknown => {
     if (key === "data") {
       const { values, ...rest } = isRecord(value) && !isFrame(value) ? value : { values: value };
-      const rows = isFrame(values) ? frameRows(values) : values;
+      const rows = isFrame(values) ? labelledTable(values as Indexed).rows : values;
       return Array.isArray(rows) ? { ...rest, values: change(rows) } : value;
     }
     if (Array.isArray(value)) return value.map((child) => walk(child));
