@@ -31,7 +31,7 @@ export async function save(
   for (const evidence of experiments) {
     const dir = resolve(folder, Array.isArray(results) ? subfolder(evidence.name) : "");
     for await (const [name, content] of filesOf(omitText ? withoutText(evidence) : evidence)) {
-      writeText(join(dir, name), content);
+      writeText(join(dir, name), content as never);
       paths.push(join(dir, name));
     }
   }
