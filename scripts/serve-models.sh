@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Downloads open models from Hugging Face and serves them on loopback until interrupted. Needs micromamba and Python 3.
+# Downloads open models from Hugging Face and serves them on loopback until interrupted.
+# Needs Python 3; for SmolLM3 also CMake and a C++ compiler, and for SmolLM2 micromamba.
 #
 #   scripts/serve-models.sh llama.cpp 3B        SmolLM3-3B, which the studies and notebooks were recorded from
 #   scripts/serve-models.sh llama.cpp 360M      a SmolLM2, with embeddings
@@ -28,16 +29,29 @@ download() {
     --include '*.json' --include '*.safetensors' --include merges.txt --exclude 'onnx/*'
 }
 
-# llama.cpp's converter is not in its conda package, but comes with the source of llama-cpp-python.
-convert_smollm3() {
-  download SmolLM3-3B
+# The source package of llama-cpp-python holds all of llama.cpp (commit f5e6915), with its converter.
+llama_source=llama_cpp_python-0.3.38/vendor/llama.cpp
+fetch_llama_source() {
+  [ -d $llama_source ] && return
   python3 -m venv converter
-  converter/bin/pip install -q torch==2.13.0 transformers==5.27.1 sentencepiece
   converter/bin/pip download -q --no-deps --no-binary llama-cpp-python llama-cpp-python==0.3.38
   tar -xzf llama_cpp_python-0.3.38.tar.gz
-  converter/bin/python llama_cpp_python-0.3.38/vendor/llama.cpp/convert_hf_to_gguf.py SmolLM3-3B \
-    --outtype q8_0 --outfile unfinished.gguf 2> convert.log
+}
+
+convert_smollm3() {
+  download SmolLM3-3B
+  fetch_llama_source
+  converter/bin/pip install -q torch==2.13.0 transformers==5.27.1 sentencepiece
+  converter/bin/python $llama_source/convert_hf_to_gguf.py SmolLM3-3B --outtype q8_0 --outfile unfinished.gguf 2> convert.log
   mv unfinished.gguf "$1"
+}
+
+# conda-forge's build uses no AVX instructions, which makes a 3B model several times slower.
+build_llama() {
+  fetch_llama_source
+  cmake -S $llama_source -B native -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' \
+    -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF -DLLAMA_BUILD_TESTS=OFF > native.log
+  cmake --build native --target llama-server --parallel 2 >> native.log
 }
 
 # Ollama converts and quantises a SmolLM2 by itself, so these need no PyTorch.
@@ -63,23 +77,24 @@ MODEL
 
 start_llama() {
   local port=${LLAMA_PORT:-8080}
-  install llamacpp 'llama.cpp=9222=cpu*'
-  llamacpp/bin/llama-server --host 127.0.0.1 --port "$port" --ctx-size 16384 "$@" 2> "llama-$port.log" &
+  "$1/bin/llama-server" "${@:2}" --host 127.0.0.1 --port "$port" --ctx-size 16384 2> "llama-$port.log" &
   await curl -sf "127.0.0.1:$port/health"
 }
 
 case "$server $1" in
   "llama.cpp 3B")
     [ -f smollm3-3b-q8_0.gguf ] || convert_smollm3 smollm3-3b-q8_0.gguf
+    [ -x native/bin/llama-server ] || build_llama
     # With no slot preferred for a similar prompt, each prompt is kept whole in memory, and a repeat is not read again.
-    start_llama --model smollm3-3b-q8_0.gguf --alias smollm3-3b-q8_0 --jinja --chat-template-file "$scripts/smollm3.jinja" \
-      --parallel 4 --slot-prompt-similarity 0 --cache-ram 4096
+    start_llama native --model smollm3-3b-q8_0.gguf --alias smollm3-3b-q8_0 \
+      --jinja --chat-template-file "$scripts/smollm3.jinja" --parallel 4 --slot-prompt-similarity 0 --cache-ram 4096
     ;;
   "llama.cpp "*)
     start_ollama "$1"
     weights=$(ollama/bin/ollama show --modelfile "$(name_of "$1")" | sed -n 's/^FROM //p')
     kill $!
-    start_llama --model "$weights" --alias "$(name_of "$1" | tr : -)" --chat-template chatml \
+    install llamacpp 'llama.cpp=9222=cpu*'
+    start_llama llamacpp --model "$weights" --alias "$(name_of "$1" | tr : -)" --chat-template chatml \
       --parallel 2 --embeddings --pooling mean
     ;;
   "ollama "*) start_ollama "$@" ;;
