@@ -1,6 +1,7 @@
 import { hash } from "../base/hash.js";
 import type { SharedOptions } from "../plan/options.js";
 import type { Attempt } from "../sampling/format.js";
+import { identified } from "../sampling/item-lines.js";
 import type { Quota } from "../sampling/reuse.js";
 import type { Tools } from "./design.js";
 import { planExperiment } from "./plan.js";
@@ -25,9 +26,9 @@ export async function askHelper(
   const items = [...rowOf].map(([id, row]) => ({ ...rows[row], id }));
   const quota: Quota = (soFar, { item }) => quotaOfRow(soFar, rowOf.get(item.id)!);
   const options = { ...asking, items, name: `${experiment}/${role}`, take, offline: session.rules.offline };
-  const plan = planExperiment(options, { dir }, session.log, { kind: role });
+  const plan = planExperiment(options, { dir }, session, { kind: role });
   // The questions quote answers that the log holds already.
-  plan.itemRows = { id: hash([]), rows: [] };
+  plan.itemRows = identified([]);
   plan.run.items = plan.itemRows.id;
 
   const before = surveyPlan(session, plan, quota);

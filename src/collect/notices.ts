@@ -1,11 +1,11 @@
-import { sum } from "d3-array";
-import { distinct, groupBy } from "../base/collections.js";
+import { distinct } from "../base/collections.js";
 import { hash } from "../base/hash.js";
 import { count, list, quote, quoteId } from "../base/text.js";
 import { question } from "../evidence/question.js";
 import { itemFields } from "../plan/prompt.js";
 import type { Condition, Definition, Item } from "../plan/types.js";
-import type { Survey } from "../sampling/reuse.js";
+import type { CallLog } from "../sampling/log.js";
+import { stepOf, type Upload } from "../sampling/uploads.js";
 
 /** Warnings about a plan that may be meant as it is, but is more often a slip. `replayed` is given offline. */
 export function planNotices(conditions: Condition[], items: Item[], replayed?: Definition): string[] {
@@ -38,13 +38,10 @@ function otherModel(conditions: Condition[], replayed: Definition | undefined): 
   ];
 }
 
-/** Conditions on concurrency that are being topped up with too few calls to reach their level. */
-export function topUpNotices(surveys: readonly Survey[]): string[] {
-  return [...groupBy(surveys, ({ cell }) => cell.condition)].flatMap(([{ name, concurrency = 0 }, some]) => {
-    const missing = sum(some, (survey) => survey.missing.length);
-    const partly = missing > 0 && missing < sum(some, ({ samples }) => samples.length);
-    return partly && missing < concurrency
-      ? `${quote(name)} lacks only ${count(missing, "sample")}, too few to keep ${concurrency} calls in flight. Use \`fresh\` to draw all at that level.`
-      : [];
-  });
+/** Says what became of a paid batch whose samples the experiment no longer asks for. */
+export function strayNotice(log: CallLog, upload: Upload): string {
+  const what = `The batch ${stepOf(log, upload, "created")?.batch} (${count(upload.samples.length, "sample")}) was sent for an earlier version of this experiment`;
+  return stepOf(log, upload, "collected")
+    ? `${what}. Its answers are now in the log, for that version to reuse.`
+    : `${what}, and is not collected yet. A later run logs its answers, unless you cancel it with the provider.`;
 }

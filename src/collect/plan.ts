@@ -1,10 +1,13 @@
 import { resolve } from "node:path";
-import { groupBy, isRecord } from "../base/collections.js";
+import { sum } from "d3-array";
+import { countIf, groupBy, isRecord } from "../base/collections.js";
 import { atOption, InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { LIMITS } from "../base/limits.js";
 import { whole } from "../base/text.js";
+import { isTracing } from "../base/trace.js";
 import { scrubber } from "../models/secrets.js";
+import { can } from "../plan/abilities.js";
 import { planCells } from "../plan/cells.js";
 import { type PlannedCondition, planConditions, type Surroundings } from "../plan/conditions.js";
 import { isFrame } from "../plan/frame-rows.js";
@@ -13,12 +16,18 @@ import type { Calling, SharedOptions } from "../plan/options.js";
 import { checkFields, itemFields } from "../plan/prompt.js";
 import type { Condition, Item, PlannedCell, Way } from "../plan/types.js";
 import { columnsBehind, inEachWay } from "../plan/ways.js";
-import { type CallLog, openLog } from "../sampling/log.js";
+import { type ItemRows, identified } from "../sampling/item-lines.js";
+import { CallLog, openLog } from "../sampling/log.js";
+import { keyOf } from "../sampling/reuse.js";
+import type { Session } from "../sampling/session.js";
 import { chooseTake, type Run, runsOf } from "../sampling/takes.js";
+import { TracedLog } from "../sampling/traced-log.js";
+import { openUploads, sampleName } from "../sampling/uploads.js";
 import { planNotices } from "./notices.js";
 import type { Context } from "./types.js";
 
-export interface Blueprint extends Pick<Surroundings, "scale" | "labels" | "schemaFor"> {
+/** What a kind adds to the options, for planning its calls. */
+export interface KindPlan extends Pick<Surroundings, "scale" | "labels" | "schemaFor"> {
   kind: string;
   /** Item columns that are needed beyond those in the prompts. */
   columns?: string[];
@@ -28,11 +37,17 @@ export interface Blueprint extends Pick<Surroundings, "scale" | "labels" | "sche
   remembered?(items: readonly Item[]): Record<string, unknown>;
 }
 
+export type Blueprint = KindPlan;
+
 /** An experiment's calls, laid out against its log. */
 export interface Plan {
   run: Omit<Run, "id" | "at">;
-  /** The log's `items` line. */
-  itemRows: { id: string; rows: Record<string, unknown>[] };
+  /** The items as the log holds them. */
+  itemRows: ItemRows;
+  /** A name for each condition that is the same in any run that would draw the same samples, whatever its `limit`. */
+  turns: string[];
+  /** Whether the kind's own options are as they were in the latest run. */
+  continuesLatest: boolean;
   items: Item[];
   cells: PlannedCell[];
   /** The cells in the order in which they are asked. */
@@ -42,7 +57,9 @@ export interface Plan {
 }
 
 export function logOf({ log = "calls.jsonl" }: Pick<Calling, "log">, dir: string): CallLog {
-  return atOption(["log"], () => openLog(log === false ? undefined : resolve(dir, log)));
+  return atOption(["log"], () =>
+    log === false ? openLog(undefined) : openLog(resolve(dir, log), isTracing() ? TracedLog : CallLog),
+  );
 }
 
 type Identifying = Partial<SharedOptions> & { task?: unknown };
@@ -72,10 +89,11 @@ export function placeInLog(log: CallLog, kind: string, options: Identifying, con
 export function planExperiment(
   options: SharedOptions & { runs: number },
   context: Context,
-  log: CallLog,
-  blueprint: Blueprint,
+  session: Session,
+  kindPlan: KindPlan,
 ): Plan {
-  const { kind, remembered, columns = [] } = blueprint;
+  const { log } = session;
+  const { kind, remembered, columns = [] } = kindPlan;
   const { experiment, name, history, latest, take, marks } = placeInLog(log, kind, options, context);
 
   const conditions: PlannedCondition[] =
@@ -83,13 +101,18 @@ export function planExperiment(
       condition,
       model: { info: condition.model },
       pathOf: (key) => [key],
-    })) ?? planConditions(options, { ...blueprint, dir: context.dir, order: context.conditionOrder, take, history });
-  const ways = blueprint.ways?.(conditions.map(({ condition }) => condition));
+    })) ?? planConditions(options, { ...kindPlan, dir: context.dir, order: context.conditionOrder, take, history });
+  const ways = kindPlan.ways?.(conditions.map(({ condition }) => condition));
   const fields = columnsBehind(itemFields(conditions.map(({ condition }) => condition)), ways);
   const all = atOption(["items"], () => loadItems(options.items, context.dir, [...fields, ...columns]));
   const asked = inEachWay(all, ways);
   for (const condition of conditions) checkFields(condition, asked);
-  if (fields.length === 0 && all.length > 1) {
+  if (
+    fields.length === 0 &&
+    all.length > 1 &&
+    !context.replay &&
+    !conditions.every(({ model }) => can(model, "item"))
+  ) {
     throw new InputError("would never reach the model. Put one of their columns in the prompt, as {{column}}.", [
       "items",
     ]);
@@ -99,12 +122,18 @@ export function planExperiment(
     all.map(({ id }) => id),
     options.limit,
   );
-  const planned = ids.length * conditions.length * (ways?.length || 1) * options.runs;
+  const cellsEach = ids.length * (ways?.length || 1);
+  const planned = cellsEach * conditions.length * options.runs;
   if (planned > LIMITS.samples) {
     throw new InputError(
       `this plans ${whole(planned)} samples, over the limit of ${whole(LIMITS.samples)}. Split the experiment.`,
     );
   }
+  // Laying out the cells of a huge plan takes seconds, so it is refused first if one call for each is too many.
+  const drawable = cellsEach * countIf(conditions, ({ condition }) => condition.ownTake !== "past");
+  const paid = log.contents.size + sum(openUploads(log), ({ samples }) => samples.length);
+  if (!options.offline && !options.dryRun && !session.stop && drawable - paid > LIMITS.unbudgetedCalls)
+    session.budget.approve(drawable * options.runs);
   // Every item is planned before `limit` picks, so that a subset's samples are those of the full run.
   const byItem = groupBy(planCells(asked, conditions), ({ item }) => item.id);
   const cellsOf = (order: readonly string[]) => order.flatMap((id) => byItem.get(id)!);
@@ -118,8 +147,9 @@ export function planExperiment(
       gold,
     })),
   );
-  const itemRows = { id: hash(rows), rows };
+  const itemRows = identified(rows);
   const { runs, limit, shuffle, timeout, notes, title } = options;
+  const own = scrub(remembered?.(all) ?? {});
   const run = scrub({
     experiment,
     name,
@@ -127,11 +157,13 @@ export function planExperiment(
     take,
     conditions: conditions.map(({ condition }) => condition),
     items: itemRows.id,
-    options: { runs, limit, shuffle, timeout, notes, title, ...remembered?.(all), ...marks },
+    options: { runs, limit, shuffle, timeout, notes, title, ...own, ...marks },
   });
   return {
     run,
     itemRows,
+    continuesLatest: latest !== undefined && hash({ ...latest.options, ...own }) === hash(latest.options),
+    turns: byItem.get(all[0]!.id)!.slice(0, conditions.length).map(turnOf),
     ways,
     items: ids.map((id) => byItem.get(id)![0]!.item),
     cells: cellsOf(ids),
@@ -139,6 +171,8 @@ export function planExperiment(
     notices: context.replay ? [] : planNotices(run.conditions, asked, options.offline ? latest : undefined),
   };
 }
+
+const turnOf = (cell: PlannedCell) => hash(sampleName(keyOf({ cell, rep: 0 })));
 
 /** An option as the log can hold it. A function cannot be held, so `history` has to be given it again. */
 export function remember(option: unknown): unknown {

@@ -1,5 +1,5 @@
 import { mean } from "d3-array";
-import { groupBy } from "../base/collections.js";
+import { countIf, groupBy } from "../base/collections.js";
 import { count, whole } from "../base/text.js";
 import { costOf } from "../models/prices.js";
 import { scrubber } from "../models/secrets.js";
@@ -9,11 +9,13 @@ import { figure } from "../report/figures.js";
 import { inputTokens } from "../sampling/meter.js";
 import { type Survey, stands } from "../sampling/reuse.js";
 import type { Session } from "../sampling/session.js";
+import { isPendingIn } from "../sampling/uploads.js";
 import type { Preview } from "./calls.js";
 import { publicModel } from "./samples.js";
 
 export const noCalls = (reused = 0): Preview => ({
   calls: { new: 0, reused },
+  pending: 0,
   helperCalls: 0,
   inputTokens: 0,
   outputTokens: 0,
@@ -26,6 +28,7 @@ const add = (total: number | null, more: number | null) => (total === null || mo
 /** What drawing the surveyed cells would take. Output is estimated from logged answers, or else from the token cap. */
 export function previewOf(session: Session, surveys: readonly Survey[]): Preview {
   const preview = noCalls();
+  const isPending = isPendingIn(session.log);
   for (const [condition, ofCondition] of groupBy(surveys, ({ cell }) => cell.condition)) {
     const { item, request } = ofCondition[0]!.cell;
     const { name: model, endpoint } = publicModel(condition.model);
@@ -40,20 +43,23 @@ export function previewOf(session: Session, surveys: readonly Survey[]): Preview
     preview.calls.reused += logged.length;
     const output_tokens = mean(logged, (sample) => sample.output_tokens) ?? tokenCap(condition);
 
-    for (const { cell, missing } of ofCondition.filter(({ missing }) => missing.length > 0)) {
+    for (const { cell, missing } of ofCondition) {
+      const calls = countIf(missing, (job) => !isPending(job));
+      preview.pending += missing.length - calls;
+      if (calls === 0) continue;
       const input_tokens = inputTokens(cell.request(0));
       const cost = costOf(
         cell.model,
         { input_tokens, output_tokens },
         { batch: session.rules.batch, tier: condition.params.service_tier },
       );
-      preview.calls.new += missing.length;
-      preview.inputTokens += missing.length * input_tokens;
+      preview.calls.new += calls;
+      preview.inputTokens += calls * input_tokens;
       preview.outputTokens = add(
         preview.outputTokens,
-        output_tokens === undefined ? null : Math.round(missing.length * output_tokens),
+        output_tokens === undefined ? null : Math.round(calls * output_tokens),
       );
-      preview.usd = add(preview.usd, cost === null ? null : missing.length * cost);
+      preview.usd = add(preview.usd, cost === null ? null : calls * cost);
     }
   }
   return preview;
@@ -74,10 +80,11 @@ function costSentence({ helperCalls, outputTokens, usd }: Preview): string {
 }
 
 export function previewFindings(preview: Preview): string[] {
-  const { calls, inputTokens, outputTokens, prompts } = preview;
+  const { calls, pending, inputTokens, outputTokens, prompts } = preview;
   const output = outputTokens === null ? "an unknown number of" : whole(outputTokens);
   return [
     `Dry run: ${count(calls.new, "new call")} at most, and ${whole(calls.reused)} reused. None was made.`,
+    ...(pending > 0 ? [`A run also collects ${count(pending, "sample")} from a batch that is already paid for.`] : []),
     ...(calls.new > 0
       ? [`About ${whole(inputTokens)} input tokens and ${output} output tokens. ${costSentence(preview)}`]
       : []),

@@ -1,19 +1,20 @@
 import { InputError } from "../base/errors.js";
-import { hash } from "../base/hash.js";
 import { count, list, whole } from "../base/text.js";
 import { isFailure } from "../evidence/status.js";
 import type { Sample } from "../evidence/types.js";
 import { HOW_TO_GET_A_MODEL } from "../plan/model.js";
+import { approve } from "../sampling/approve.js";
 import { checkPin } from "../sampling/caller.js";
-import { approve, draw } from "../sampling/draw.js";
-import { formatLine } from "../sampling/format.js";
+import { draw } from "../sampling/draw.js";
+import { type ItemRows, recordItems } from "../sampling/item-lines.js";
 import { keyOf, type Quota, type Survey, survey } from "../sampling/reuse.js";
 import type { Session } from "../sampling/session.js";
 import { recordRun, runsOf } from "../sampling/takes.js";
+import { inTurn } from "../sampling/turn.js";
 import type { Plan } from "./plan.js";
 import { toSample } from "./samples.js";
 import type { Collected, Context } from "./types.js";
-import { type Glance, watch } from "./watch.js";
+import { type RunningSpread, watch } from "./watch.js";
 
 export const surveyPlan = ({ log, timeout }: Session, { cells }: Pick<Plan, "cells">, quota: Quota): Survey[] =>
   cells.map((cell) => survey(log, cell, quota, timeout));
@@ -21,7 +22,7 @@ export const surveyPlan = ({ log, timeout }: Session, { cells }: Pick<Plan, "cel
 const isOpen = ({ missing }: Survey) => missing.length > 0;
 
 /** Refuses, before any call, a plan that could not be drawn. */
-export function approvePlan(session: Session, surveys: readonly Survey[]): void {
+export function approvePlan(session: Session, surveys: readonly Survey[], quota?: Quota, laterCalls = 0): void {
   const past = surveys.filter(({ cell }) => cell.condition.ownTake === "past");
   const recorded = new Set(past.filter(({ samples }) => samples.some(Boolean)).map(({ cell }) => cell.condition));
   const empty = past.find(({ cell }) => !recorded.has(cell.condition))?.cell.condition;
@@ -29,7 +30,7 @@ export function approvePlan(session: Session, surveys: readonly Survey[]): void 
     const problem = `"${empty.take}" is an earlier take, and holds no answers to these items asked this way.`;
     throw new InputError(problem, ["conditions", empty.name, "take"]);
   }
-  if (!session.rules.offline) approve(session, surveys);
+  if (!session.rules.offline) approve(session, surveys, quota, laterCalls);
 }
 
 /** Logs the run, and returns its id. Offline nothing is written, and there is none. */
@@ -37,21 +38,14 @@ export function beginRun(
   session: Session,
   run: Plan["run"],
   { replay }: Context,
-  itemRows?: Plan["itemRows"],
+  items?: ItemRows,
 ): string | undefined {
   const { log, rules } = session;
-  if (!rules.offline) {
-    if (itemRows) log.remember("items", itemRows);
-    return session.holds(recordRun(log, run));
-  }
-  if (log.contents.consulted) {
-    // An export holds this run, dated as its twin in the log, and none of the drafts around it.
-    const runs = runsOf(log, run.experiment);
-    const twin = replay ?? runs.find(({ conditions }) => hash(conditions) === hash(run.conditions)) ?? runs[0];
-    const line = formatLine("run", { id: hash(run), at: twin?.at ?? new Date(0).toISOString(), ...run });
-    log.traceUse([...(itemRows ? [formatLine("items", itemRows)] : []), line, formatLine("end", { id: hash(run) })]);
-  }
-  return undefined;
+  if (rules.offline) return void log.replayed(run, items, replay);
+  // An experiment without a name becomes another when its prompt is edited, and most likely keeps its items.
+  const earlier = runsOf(log, run.experiment)[0] ?? log.contents.all("run").findLast(({ kind }) => kind === run.kind);
+  if (items) recordItems(log, items, earlier?.items);
+  return session.holds(recordRun(log, run));
 }
 
 /** Marks a question about now as answered, so that the next one starts a new take. */
@@ -72,7 +66,7 @@ export async function drawPlan(
   quota: Quota,
   before: Survey[],
   context: Context,
-  glance?: Glance,
+  spread?: RunningSpread,
 ): Promise<Drawn> {
   for (const { cell, samples } of before)
     for (const sample of samples) if (sample) checkPin(session, cell.model, sample);
@@ -80,12 +74,18 @@ export async function drawPlan(
   let run: string | undefined;
   await session.logging(async () => {
     run = beginRun(session, plan.run, context, plan.itemRows);
-    const open = new Set(before.filter(isOpen).map(({ cell }) => cell));
-    if (!run || open.size === 0) return;
+    if (!run || !before.some(isOpen)) return;
 
-    const queue = plan.queue.filter((cell) => open.has(cell));
-    await watch(plan.run.name, session, before, context, glance, () => draw(session, queue, quota));
-    surveys = before.map((found) => (isOpen(found) ? survey(session.log, found.cell, quota, session.timeout) : found));
+    const { log, timeout } = session;
+    const again = () => surveys.map((found) => (isOpen(found) ? survey(log, found.cell, quota, timeout) : found));
+    const logged = log.contents.size;
+    await inTurn(session, plan.turns, async () => {
+      if (log.contents.size !== logged) surveys = again();
+      const open = new Set(surveys.filter(isOpen).map(({ cell }) => cell));
+      const queue = plan.queue.filter((cell) => open.has(cell));
+      await watch(plan.run.name, session, surveys, context, spread, () => draw(session, plan.run.name, queue, quota));
+    });
+    surveys = again();
   });
 
   const open = surveys.some(isOpen);

@@ -1,22 +1,26 @@
 import { sum } from "d3-array";
+import { distinct } from "../base/collections.js";
 import type { ConditionFacts, Criteria } from "../evidence/types.js";
 import type { SharedOptions, sharedOptions } from "../plan/options.js";
 import type { Item, Way } from "../plan/types.js";
 import { crossed } from "../plan/ways.js";
+import { Batches } from "../sampling/batch.js";
+import type { Survey } from "../sampling/reuse.js";
 import type { Session } from "../sampling/session.js";
+import { strayUploads } from "../sampling/uploads.js";
 import type { Preview } from "./calls.js";
 import { criteriaWays } from "./criteria.js";
 import type { AnalysisOptions, Design, Tools } from "./design.js";
 import { answerSchema, criteriaUnder, readerOf } from "./design.js";
 import { liveReading } from "./live-reading.js";
-import { topUpNotices } from "./notices.js";
+import { strayNotice } from "./notices.js";
 import { planExperiment, remember } from "./plan.js";
 import { previewOf, withHelpers } from "./preview.js";
 import { approvePlan, type Drawn, drawPlan, type Gathered, gather, surveyPlan } from "./sampling.js";
 import type { Context } from "./types.js";
 
 /** Samples, from a model or from `answers`. */
-export interface Source<Settings = unknown> extends Pick<Tools, "experiment" | "take"> {
+export interface SampleSource<Settings = unknown> extends Pick<Tools, "experiment" | "take"> {
   items: Item[];
   conditions: Omit<ConditionFacts, "format">[];
   criteria?: Criteria<Settings>;
@@ -31,6 +35,8 @@ export interface Source<Settings = unknown> extends Pick<Tools, "experiment" | "
   gather(): Promise<Gathered & Partial<Pick<Drawn, "end">>>;
 }
 
+export type Source<Settings = unknown> = SampleSource<Settings>;
+
 /** The options that shape calls, which mean nothing for answers recorded elsewhere. */
 export const ASKING_ONLY = [
   ...["model", "prompt", "system", "params", "conditions", "grid", "structured", "perturb", "runs"],
@@ -42,7 +48,7 @@ export function fromModel<Settings>(
   context: Context,
   design: Design<Settings>,
   session: Session,
-): Source<Settings> {
+): SampleSource<Settings> {
   const runs = options.runs ?? design.runs;
   const { raters, against, by, cluster, keep } = options;
   const remembered = (items: readonly Item[]) => ({
@@ -51,7 +57,7 @@ export function fromModel<Settings>(
     ...{ raters, against, by, cluster, keep },
     ...design.remembered?.(items),
   });
-  const plan = planExperiment({ ...options, runs }, context, session.log, {
+  const plan = planExperiment({ ...options, runs }, context, session, {
     ...design,
     remembered,
     schemaFor: (messages) => answerSchema(design, messages),
@@ -69,22 +75,43 @@ export function fromModel<Settings>(
   );
   let surveys = surveyPlan(session, plan, quota);
   const surveyedAt = session.log.contents.size;
-  if (!options.dryRun) approvePlan(session, surveys);
+  const helperCalls = (answers: (survey: Survey) => readonly unknown[]) =>
+    Math.ceil(sum(surveys, (survey) => answers(survey).length * (design.helperCalls?.(survey.cell.item.id) ?? 0)));
+  if (!options.dryRun) {
+    // A second model has been asked about the logged answers, unless it is new. With none to draw, it checks for itself.
+    const hasAsked = plan.continuesLatest || surveys.every(({ missing }) => missing.length === 0);
+    approvePlan(
+      session,
+      surveys,
+      quota,
+      helperCalls((survey) => (hasAsked ? survey.missing : survey.samples)),
+    );
+  }
+  const strays = options.offline
+    ? []
+    : strayUploads(session.log, plan.run.name, () => surveys.flatMap(({ missing }) => missing));
+  const notices = [...plan.notices];
+  const noteStrays = () => notices.push(...strays.map((upload) => strayNotice(session.log, upload)));
+  if (options.dryRun) noteStrays();
   return {
     ...plan.run,
     items: plan.items,
     criteria,
     ways: plan.ways?.length ? plan.ways : undefined,
-    notices: [...plan.notices, ...(options.offline ? [] : topUpNotices(surveys))],
+    notices,
     preview: () =>
       withHelpers(
         previewOf(session, surveys),
-        sum(surveys, ({ cell, samples }) => samples.length * (design.helperCalls?.(cell.item.id) ?? 0)),
+        helperCalls(({ samples }) => samples),
       ),
     async gather() {
       // An earlier experiment of the same study may have drawn some of these samples since.
       if (session.log.contents.size !== surveyedAt) surveys = surveyPlan(session, plan, quota);
       const drawn = await drawPlan(session, plan, quota, surveys, context, glance);
+      const models = distinct(plan.cells.map(({ model }) => model));
+      for (const upload of strays)
+        await session.logging(() => new Batches(session, plan.run.name).salvage(upload, models));
+      noteStrays();
       return { ...gather(session, drawn.surveys), end: drawn.end };
     },
   };

@@ -9,13 +9,15 @@ import type { Context } from "./types.js";
 
 const TICK_MS = 250;
 /** The running spread looks at this many cells, so that it costs nothing on a large run. */
-const GLANCE_CELLS = 200;
+const WATCHED_CELLS = 200;
 
 /** How a kind sums up the answers so far. */
-export interface Glance {
+export interface RunningSpread {
   read(text: string, cell: PlannedCell): Value | undefined;
   describe(cells: Value[][]): string | null;
 }
+
+export type Glance = RunningSpread;
 
 /** Shows progress while `work` draws the samples that `surveys` lack. */
 export async function watch(
@@ -23,14 +25,14 @@ export async function watch(
   session: Session,
   surveys: readonly Survey[],
   { progress: open }: Context,
-  glance: Glance | undefined,
+  spread: RunningSpread | undefined,
   work: () => Promise<void>,
 ): Promise<void> {
   if (!open) return work();
   const values = new Map<PlannedCell, Value[]>();
   function note(cell: PlannedCell, { outcome, text }: Attempt): void {
-    if (!glance || outcome !== "answered" || (values.size >= GLANCE_CELLS && !values.has(cell))) return;
-    const value = glance.read(text, cell);
+    if (!spread || outcome !== "answered" || (values.size >= WATCHED_CELLS && !values.has(cell))) return;
+    const value = spread.read(text, cell);
     if (value !== undefined) obtain(values, cell, () => []).push(value);
   }
 
@@ -52,7 +54,7 @@ export async function watch(
   const state = (): Progress => {
     const drawn = counts.done - counts.reused;
     const secondsLeft = drawn > 0 ? ((performance.now() - start) / 1000 / drawn) * (counts.total - counts.done) : null;
-    return { name, ...counts, secondsLeft, spread: glance?.describe([...values.values()]) ?? null };
+    return { name, ...counts, secondsLeft, spread: spread?.describe([...values.values()]) ?? null };
   };
   const display = open();
   const timer = setInterval(() => display.update(state()), TICK_MS);

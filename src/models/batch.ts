@@ -1,4 +1,7 @@
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import type { Batch } from "openai/resources/batches";
+import { distinct } from "../base/collections.js";
 import type { Server } from "../plan/model-types.js";
 import { createClient } from "./client.js";
 import { readCompletion } from "./completion.js";
@@ -11,6 +14,11 @@ export const BATCH_URL = "/v1/chat/completions";
 
 const ENDED = new Set(["completed", "expired", "cancelled", "failed"]);
 const NO_HEADERS = new Headers();
+
+export type { Batch };
+
+/** The HTTP status behind an error that the service threw, if there is one. */
+export const statusOf = (error: unknown) => (error as { status?: number }).status;
 
 export type BatchService = Awaited<ReturnType<typeof batchService>>;
 
@@ -43,21 +51,18 @@ export async function batchService(server: Server, signal: AbortSignal) {
       return ENDED.has(batch.status) ? batch : undefined;
     },
 
-    /** Replies by `custom_id`. Lines come in any order, and of a doubled one the first stands. */
-    async replies(batch: Batch): Promise<Map<string, Exchange>> {
-      const replies = new Map<string, Exchange>();
-      for (const file of [batch.output_file_id, batch.error_file_id]) {
-        const text = file ? await (await client.files.content(file, read)).text() : "";
-        for (const line of text.split("\n").filter((line) => line.trim())) {
+    /** Each reply with its `custom_id`, in any order. A line at a time, since a file can be gigabytes. */
+    async *replies(batch: Batch): AsyncGenerator<[string, Exchange]> {
+      for (const file of distinct([batch.output_file_id, batch.error_file_id])) {
+        const { body } = await client.files.content(file, read);
+        for await (const line of createInterface({ input: Readable.from(body ?? []), crlfDelay: Infinity })) {
+          if (!line.trim()) continue;
           const { custom_id: id, response, error } = JSON.parse(line);
-          const exchange =
-            response?.status_code === 200
-              ? readCompletion(response.body, NO_HEADERS)
-              : diagnose({ status: response?.status_code, body: error ?? response?.body });
-          if (!replies.has(id)) replies.set(id, exchange);
+          yield response?.status_code === 200
+            ? [id, readCompletion(response.body, NO_HEADERS)]
+            : [id, diagnose({ status: response?.status_code, body: error ?? response?.body })];
         }
       }
-      return replies;
     },
   };
 }

@@ -1,3 +1,4 @@
+import type * as z from "zod";
 import { cellsOf } from "../analysis/cells.js";
 import { checkLimits, pinFailures } from "../analysis/gate.js";
 import { isTracing } from "../base/trace.js";
@@ -9,14 +10,17 @@ import { ExpectationError, IncompleteError } from "./errors.js";
 import { backingOf, toResult } from "./result.js";
 import type { Result } from "./result-types.js";
 
-/** An export replays, whatever the study or notebook says. */
+/** The options of a call, validated. An export replays, whatever the study or notebook says. */
+export const checkedOptions = <Schema extends z.ZodType<object>>(schema: Schema, input: unknown): z.output<Schema> =>
+  replayingIfTraced(validate(schema, input));
+
 export function replayingIfTraced<T extends object>(options: T): T {
   return isTracing() ? { ...options, offline: true, fresh: undefined } : options;
 }
 
 /** Checks and plans an experiment, with no call. The function that comes back runs it, to its end or as far as it gets. */
 export function prepare(kind: Kind, input: unknown, context: Context): () => Promise<Result> {
-  const options = replayingIfTraced(validate(kind.options, input));
+  const options = checkedOptions(kind.options, input);
   const prepared = kind.prepare(options, context);
   checkExpectations(kind, prepared);
   if (options.dryRun) {

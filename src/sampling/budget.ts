@@ -49,7 +49,7 @@ export class Budget {
   approve(newCalls: number, models: Iterable<Model> = []): void {
     if (this.accounts.length === 0 && newCalls > LIMITS.unbudgetedCalls) {
       throw new InputError(
-        `this would make ${whole(newCalls)} new calls, and without a budget the most is ${whole(LIMITS.unbudgetedCalls)}. ` +
+        `this would make up to ${whole(newCalls)} new calls, and without a budget the most is ${whole(LIMITS.unbudgetedCalls)}. ` +
           `Set budget: { calls: ${newCalls} } if you mean it, or try \`limit\` first.`,
       );
     }
@@ -107,9 +107,14 @@ export class Budget {
       this.held = this.holds.size > 0 ? this.held - hold.usd : 0;
       // A request that the server turned away is free. Anything else may have been billed.
       if (reply.http_status && reply.outcome !== "truncated" && !reply.text) return;
-      const usd = cost(meter.read(request, reply), (reply as { service_tier?: string }).service_tier);
+      const usd = cost(meter.read(request, reply), reply.service_tier);
       for (const account of this.accounts) account.usd += usd;
     };
+  }
+
+  /** Takes back the count of a call that the server turned away. */
+  refund(): void {
+    for (const account of this.accounts) account.calls--;
   }
 
   /** Says that the account with the least left is spent. */

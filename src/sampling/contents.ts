@@ -1,3 +1,4 @@
+import { stripThinking } from "../answers/thinking.js";
 import { memoise, obtain } from "../base/collections.js";
 import type { Attempt, Line, LineTypes, SampleKey } from "./format.js";
 import { StoredAttempt } from "./stored.js";
@@ -16,10 +17,23 @@ const seriesName = ({ take, concurrency, ordinal }: SampleKey) =>
 export const byTime = (a: { at: string; id: string }, b: { at: string; id: string }) =>
   (a.at === b.at ? a.id < b.id : a.at < b.at) ? -1 : 1;
 
+/** Thinking can be a thousand times the answer, and nothing reads it, so it stays in the file. */
+export function withoutThinking<A extends Attempt>(attempt: A): A {
+  const answer = stripThinking(attempt.text);
+  // A copy, since a slice keeps the whole text alive.
+  return answer.length === attempt.text.length ? attempt : { ...attempt, text: structuredClone(answer) };
+}
+
+const storedItems = (id: string, reread: () => Line) => ({
+  type: "items",
+  id,
+  get rows() {
+    return (reread() as Line & LineTypes["items"]).rows;
+  },
+});
+
 /** What a log holds, indexed in memory. Adding a line twice, as a merge of logs does, changes nothing. */
 export class LogContents {
-  /** The ids of the lines that were looked up, kept only while `export` is tracing. */
-  consulted: Set<string> | undefined;
   /** The number of attempts. */
   size = 0;
   private readonly samples = new Map<string, Map<string, Series>>();
@@ -27,16 +41,23 @@ export class LogContents {
   private readonly responseIds = new Map<string, Set<string>>();
   private readonly intern = memoise((text: string | undefined) => text);
 
-  add(line: Line): void {
-    if (line.type === "attempt") this.addAttempt(line as Line & LineTypes["attempt"]);
+  /** `reread` fetches the line from the file again. */
+  add(line: Line, reread?: () => Line): void {
+    if (line.type === "attempt") this.addAttempt(line as Line & LineTypes["attempt"], reread);
     else {
       const known = obtain(this.others, line.type, () => new Map<string, Line>());
-      // A request is only ever looked up to see that it is there.
-      if (!known.has(line.id)) known.set(line.id, line.type === "request" ? { type: "request", id: line.id } : line);
+      if (!known.has(line.id)) known.set(line.id, this.kept(line, reread));
     }
   }
 
-  private addAttempt(line: LineTypes["attempt"]): void {
+  /** Prompts and items are long, and stay in the file. */
+  private kept(line: Line, reread: (() => Line) | undefined): Line {
+    const { type, id, endpoint } = line as Line & { endpoint?: string };
+    if (type === "request") return { type, id, endpoint: this.intern(endpoint) } as Line;
+    return type === "items" && reread ? storedItems(id, reread) : line;
+  }
+
+  private addAttempt(line: LineTypes["attempt"], reread: (() => Line) | undefined): void {
     const series = obtain(
       obtain(this.samples, line.request, () => new Map<string, Series>()),
       seriesName(line),
@@ -45,20 +66,17 @@ export class LogContents {
     const attempts = listed(series[line.rep]);
     if (attempts.some(({ id }) => id === line.id)) return;
     this.size++;
-    const attempt = new StoredAttempt(line, this.intern);
+    const attempt = new StoredAttempt(withoutThinking(line), this.intern, reread as (() => Line & Attempt) | undefined);
     series[line.rep] = attempts.length > 0 ? [...attempts, attempt].sort(byTime) : attempt;
     if (line.response_id && line.outcome !== "error") this.responseIds.get(line.request)?.add(line.response_id);
   }
 
   /** Every attempt at a sample, earliest first. */
   attempts(key: SampleKey): readonly Attempt[] {
-    const attempts = listed(this.samples.get(key.request)?.get(seriesName(key))?.[key.rep]);
-    if (this.consulted) for (const { id } of attempts) this.consulted.add(id).add(key.request);
-    return attempts;
+    return listed(this.samples.get(key.request)?.get(seriesName(key))?.[key.rep]);
   }
 
   find<T extends keyof LineTypes>(type: T, id: string): LineTypes[T] | undefined {
-    this.consulted?.add(id);
     return this.others.get(type)?.get(id) as LineTypes[T] | undefined;
   }
 

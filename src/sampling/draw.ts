@@ -1,49 +1,29 @@
 import { distinct, groupBy } from "../base/collections.js";
-import { InputError } from "../base/errors.js";
-import { keyFor } from "../models/client.js";
-import { tokenCap } from "../plan/conditions.js";
+import { quote } from "../base/text.js";
+import { backendKey } from "../models/backend.js";
+import { can } from "../plan/abilities.js";
 import { isLocal } from "../plan/model.js";
 import type { Model } from "../plan/model-types.js";
 import type { PlannedCell } from "../plan/types.js";
-import { collectBatches, drawInBatches } from "./batch.js";
+import { tooFewCalls, tooLittleBudget } from "./approve.js";
+import { Batches } from "./batch.js";
 import { Caller } from "./caller.js";
 import { inputTokens } from "./meter.js";
-import { type Job, type Quota, rounds, type Survey } from "./reuse.js";
+import { type Job, type Quota, rounds } from "./reuse.js";
 import { schedule } from "./schedule.js";
 import type { Session } from "./session.js";
 
 /** Providers cache prompts from this length on. */
 const CACHEABLE_TOKENS = 1024;
 
-/** Refuses, before any call, what could not be drawn. */
-export function approve(session: Session, surveys: readonly Survey[]): void {
-  const open = surveys.filter(({ missing }) => missing.length > 0);
-  const models = distinct(open.map(({ cell }) => cell.model));
-  session.budget.approve(
-    open.reduce((sum, { missing }) => sum + missing.length, 0),
-    models,
-  );
-  for (const { connection } of models) if (connection?.type === "server") keyFor(connection);
-  if (
-    session.rules.batch &&
-    open.some(({ cell }) => cell.model.connection?.type !== "server" || cell.condition.concurrency)
-  ) {
-    throw new InputError("needs a server model, and no condition on concurrency.", ["batch"]);
-  }
-  if (session.rules.batch && session.budget.countsDollars && open.some(({ cell }) => !tokenCap(cell.condition))) {
-    throw new InputError("cannot be kept in a batch without a token cap. Set max_completion_tokens in params.", [
-      "budget",
-      "usd",
-    ]);
-  }
-}
-
-/** Draws what the log lacks for these cells, in their order. Afterwards `session.stop` says if it ended early. */
-export async function draw(session: Session, cells: readonly PlannedCell[], quota: Quota): Promise<void> {
-  if (cells.length === 0) return;
-  session.log.openForWriting();
-  await collectBatches(session, cells, quota);
-  if (session.rules.batch) await drawInBatches(session, cells, quota);
+/**
+ * Draws what the log lacks for these cells of the experiment `name`, in their order. Afterwards `session.stop` says if
+ * it ended early.
+ */
+export async function draw(session: Session, name: string, cells: readonly PlannedCell[], quota: Quota): Promise<void> {
+  const batches = new Batches(session, name);
+  await batches.resume(cells, quota);
+  if (session.rules.batch) await batches.draw(cells, quota);
   else for (const phase of phases(cells)) await drawPhase(session, phase, quota);
 }
 
@@ -60,8 +40,12 @@ function phases(cells: readonly PlannedCell[]): PlannedCell[][] {
 }
 
 async function drawPhase(session: Session, cells: PlannedCell[], quota: Quota): Promise<void> {
+  const { name, concurrency: exact } = cells[0]!.condition;
+  // Earlier phases, or another process, may have left less than there was when the plan was approved.
+  const problem = tooLittleBudget(session, cells) ?? tooFewCalls(session, cells, quota);
+  if (problem) session.halt("budget", `${quote(name)} was not drawn: ${problem}`);
   if (session.stop) return;
-  const exact = cells[0]!.condition.concurrency;
+  session.budget.believesCaps = exact !== undefined;
   const width = { most: exact ?? session.concurrency, least: exact ?? 1 };
 
   const byItem = groupBy(cells, ({ item }) => item);
@@ -69,15 +53,14 @@ async function drawPhase(session: Session, cells: PlannedCell[], quota: Quota): 
   // Conditions on one model share its rate limit.
   const callers = new Map<Model, Caller>();
   const models = distinct(cells.map(({ model }) => model));
-  const identity = (model: Model) => (model.connection?.type === "function" ? model : JSON.stringify(model));
-  for (const alike of groupBy(models, identity).values()) {
+  for (const alike of groupBy(models, backendKey).values()) {
     const caller = await Caller.open(session, alike[0]!, width, byItem.size);
     for (const model of alike) callers.set(model, caller);
   }
 
   function* lane(cell: PlannedCell): Generator<Job[]> {
     // The first call fills the provider's prompt cache, and the rest read from it.
-    let cold = !exact && cell.model.connection?.type === "server" && inputTokens(cell.request(0)) >= CACHEABLE_TOKENS;
+    let cold = !exact && can(cell.model, "promptCache") && inputTokens(cell.request(0)) >= CACHEABLE_TOKENS;
     for (const jobs of rounds(session.log, cell, quota, session.timeout)) {
       if (cold && jobs.length > 1) yield* [jobs.slice(0, 1), jobs.slice(1)];
       else yield jobs;

@@ -33,10 +33,22 @@ export interface Attempt extends Reply {
 
 export interface RunLine extends Line, Definition {
   at: string;
-  /** The id of the `items` line. */
+  /** The version of llm-retest that wrote it, from 0.2.0 on. */
+  release?: string;
+  /** The id of its `items` or `edit` line. */
   items?: string;
   /** The options that shape the analysis, for `history`. */
   options: Record<string, unknown>;
+}
+
+export type ItemRow = Record<string, unknown>;
+
+/** The rows from `from` up to but not including `to` of other logged items, each with the fields in `set` replaced. */
+export interface Span {
+  of: string;
+  from: number;
+  to: number;
+  set?: ItemRow;
 }
 
 export interface LineTypes {
@@ -45,12 +57,25 @@ export interface LineTypes {
   run: Omit<RunLine, "type">;
   /** A run drew all its samples. Its id is the run's. */
   end: { id: string };
-  items: { id: string; rows: Record<string, unknown>[] };
+  items: { id: string; rows: ItemRow[] };
+  /** Items that are put together from others. */
+  edit: { id: string; spans: Span[] };
   check: { id: string; passed: boolean; output: string };
   /** A vector, or a call that failed. */
   embedding: { id: string; model: string; vector?: number[]; error?: string };
   /** A file was uploaded for the Batch API, then made a batch, then collected: a line for each step. */
-  batch: { id: string; file: string; batch?: string; samples?: SampleKey[]; at?: string; collected?: true };
+  batch: {
+    id: string;
+    file: string;
+    /** The name of the experiment that sent it. */
+    name?: string;
+    samples?: SampleKey[];
+    at?: string;
+    batch?: string;
+    /** The provider said again and again that it has no such batch. */
+    lost?: true;
+    collected?: true;
+  };
   /** A load level began. */
   level: { id: string; at: string; experiment: string; take: string; setup: string; level: number; attempt: number };
 }
@@ -64,6 +89,8 @@ export function isSound(line: unknown): line is Line {
   const hasText = (...keys: string[]) => keys.every((key) => typeof line[key] === "string");
   if (line.type === "run")
     return hasText("experiment", "take", "at") && Array.isArray(line.conditions) && isRecord(line.options);
+  if (line.type === "items") return Array.isArray(line.rows);
+  if (line.type === "edit") return Array.isArray(line.spans) && line.spans.every(isRecord);
   if (line.type !== "attempt") return true;
   return hasText("request", "take", "at", "text") && Number.isInteger(line.rep) && OUTCOMES.has(line.outcome as string);
 }

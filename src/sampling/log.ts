@@ -1,11 +1,10 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { obtain } from "../base/collections.js";
 import { InputError, messageOf } from "../base/errors.js";
-import { isTracing, trace } from "../base/trace.js";
 import { LogContents } from "./contents.js";
 import { formatLine, type Line, type LineTypes } from "./format.js";
-import { parseLine, scanLines } from "./scan.js";
+import { bytesAt, parseLine, rereader, scanLines } from "./scan.js";
 
 /** How much of what we last read must still be there for the file to count as the same one. */
 const MARK_BYTES = 256;
@@ -13,11 +12,10 @@ const MARK_BYTES = 256;
 const opened = new Map<string, CallLog>();
 
 /** The log in `file`, up to date, or one that lives in memory alone. A process reads each file once. */
-export function openLog(file: string | undefined): CallLog {
+export function openLog(file: string | undefined, Log = CallLog): CallLog {
   if (file === undefined) return new CallLog(undefined);
-  const log = obtain(opened, file, () => new CallLog(file));
+  const log = obtain(opened, file, () => new Log(file));
   log.refresh();
-  log.contents.consulted = isTracing() ? new Set() : undefined;
   return log;
 }
 
@@ -26,7 +24,9 @@ export const forgetLogs = (): void => opened.clear();
 
 /** An append-only file of JSON Lines, which other processes may append to as well. */
 export class CallLog {
-  contents = new LogContents();
+  contents = this.emptyContents();
+  /** Each of these frees disk space that was set aside for the answers in flight. */
+  readonly reserves = new Set<() => void>();
   /** The runs that this process is drawing, and who is drawing each. */
   readonly underWay = new Map<string, object>();
   private skipped: number[] = [];
@@ -81,28 +81,22 @@ export class CallLog {
     }
   }
 
+  /** Reads what others have appended, and ends a torn last line, which fails if the file can still not grow. */
+  resume(): void {
+    this.openForWriting();
+    this.catchUp(this.writer!);
+    if (this.tail !== "none") this.write("");
+  }
+
   /** Once this returns, the line survives the death of the process. */
   append<T extends keyof LineTypes>(type: T, fields: LineTypes[T]): void {
-    this.contents.add({ type, ...fields } as Line);
-    if (this.file === undefined) return;
-    this.openForWriting();
-    const fd = this.writer!;
-    const bytes = Buffer.from((this.tail === "none" ? "" : "\n") + formatLine(type, fields));
+    const line = { type, ...fields } as Line;
+    let start: number | undefined;
     try {
-      writeFileSync(fd, bytes);
-      const { size, nlink } = fstatSync(fd);
-      if (nlink === 0) throw new Error("it was deleted or replaced during the run");
-      if (this.tail !== "none" || size !== this.offset + bytes.length) this.catchUp(fd);
-      else {
-        // No one else wrote, so there is nothing to read back.
-        this.lines++;
-        this.offset = size;
-        this.mark = bytes.subarray(-MARK_BYTES);
-      }
-    } catch (error) {
-      // Memory now holds a line that the file lacks, so the next run must read the file anew.
-      opened.delete(this.file);
-      throw new LogError(`cannot write the log ${this.file}: ${messageOf(error)}`);
+      if (this.file !== undefined) start = this.write(formatLine(type, fields));
+    } finally {
+      // What was paid for is kept for this run even if the file cannot take it.
+      this.contents.add(line, start === undefined ? undefined : rereader(this.file!, line, start, this.offset));
     }
   }
 
@@ -111,40 +105,76 @@ export class CallLog {
     if (!this.contents.find(type, fields.id)) this.append(type, fields);
   }
 
-  /** Tells a tracing `export` which lines were looked up, and which it must write itself. */
-  traceUse(lines: string[] = []): void {
-    if (this.file && this.contents.consulted) trace({ log: this.file, ids: [...this.contents.consulted], lines });
-  }
+  /** Told of a run that is replayed offline, and so not written. `recorded` is the run that it repeats, if known. */
+  replayed(
+    _run: Omit<LineTypes["run"], "id" | "at">,
+    _items?: LineTypes["items"],
+    _recorded?: LineTypes["run"],
+  ): void {}
+
+  traceUse(): void {}
 
   close(): void {
     if (this.writer !== undefined) closeSync(this.writer);
     this.writer = undefined;
   }
 
+  protected emptyContents(): LogContents {
+    return new LogContents();
+  }
+
+  /** Returns where the text begins in the file, unless it had to be read back with what others wrote. */
+  private write(text: string): number | undefined {
+    this.openForWriting();
+    const fd = this.writer!;
+    const bytes = Buffer.from((this.tail === "none" ? "" : "\n") + text);
+    let written = 0;
+    const writeRest = () => {
+      while (written < bytes.length) written += writeSync(fd, bytes, written);
+    };
+    try {
+      try {
+        writeRest();
+      } catch (error) {
+        // The reserve takes this line and those of the calls in flight, and the error stops any more from starting.
+        for (const free of this.reserves) free();
+        this.reserves.clear();
+        writeRest();
+        throw error;
+      }
+      const { size, nlink } = fstatSync(fd);
+      if (nlink === 0) throw new Error("it was deleted or replaced during the run");
+      if (this.tail !== "none" || size !== this.offset + bytes.length) return void this.catchUp(fd);
+      this.lines++;
+      this.offset = size;
+      this.mark = bytes.subarray(-MARK_BYTES);
+      return size - bytes.length;
+    } catch (error) {
+      // Memory may now hold a line that the file lacks, so the next run must read the file anew.
+      opened.delete(this.file!);
+      throw new LogError(`cannot write the log ${this.file}: ${messageOf(error)}`);
+    }
+  }
+
   private catchUp(fd: number): void {
-    const take = (text: string) => {
+    const take = (text: string, start: number, end: number) => {
       const pieces = parseLine(text, this.file!);
-      for (const line of pieces) if (line) this.contents.add(line);
+      for (const line of pieces) if (line) this.contents.add(line, rereader(this.file!, line, start, end));
       return !pieces.includes(undefined);
     };
-    const { end, tail } = scanLines(fd, this.offset, (text) => {
+    const { end, tail } = scanLines(fd, this.offset, (text, start, end) => {
       this.lines++;
-      if (!take(text)) this.skipped.push(this.lines);
+      if (!take(text, start, end)) this.skipped.push(this.lines);
     });
-    this.tail = tail === "" ? "none" : take(tail) ? "sound" : "torn";
+    this.tail = tail === "" ? "none" : take(tail, end, end + Buffer.byteLength(tail)) ? "sound" : "torn";
     this.offset = end;
     this.mark = bytesAt(fd, Math.max(0, end - MARK_BYTES), Math.min(end, MARK_BYTES));
   }
 
   private reset(): void {
-    Object.assign(this, new CallLog(this.file));
+    Object.assign(this, new CallLog(this.file), { contents: this.emptyContents() });
   }
 }
 
 /** The log cannot take another line, so nothing more may be spent. */
 export class LogError extends Error {}
-
-function bytesAt(fd: number, position: number, length: number): Buffer {
-  const bytes = Buffer.alloc(length);
-  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
-}

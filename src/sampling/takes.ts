@@ -1,9 +1,10 @@
 import { InputError } from "../base/errors.js";
 import { hash, randomId } from "../base/hash.js";
-import { openUploads } from "./batch.js";
+import { VERSION } from "../base/package.js";
 import { byTime } from "./contents.js";
 import type { LineTypes } from "./format.js";
 import type { CallLog } from "./log.js";
+import { awaitedUploads } from "./uploads.js";
 
 export type Run = LineTypes["run"];
 
@@ -47,7 +48,7 @@ const wasCutShort = (log: CallLog, { id, at, options }: Run) =>
 
 /** Whether a batch that has been paid for is still out, on a take that was made for this run. */
 const awaitsBatch = (log: CallLog, { take }: Run) =>
-  MADE_TAKE.test(take) && openUploads(log).some(({ samples }) => samples.some((sample) => sample.take === take));
+  MADE_TAKE.test(take) && awaitedUploads(log).some(({ samples }) => samples.some((sample) => sample.take === take));
 
 /** Logs the run, unless it is the same as the latest of its variant. Returns its id. */
 export function recordRun(log: CallLog, run: Omit<Run, "id" | "at">): string {
@@ -60,6 +61,6 @@ export function recordRun(log: CallLog, run: Omit<Run, "id" | "at">): string {
   // Later than the latest even if the clock, or a colleague's, says otherwise.
   const at = new Date(Math.max(Date.now(), Date.parse(latest?.at ?? "") + 1 || 0)).toISOString();
   const id = randomId();
-  log.append("run", { id, at, ...run });
+  log.append("run", { id, at, ...run, release: VERSION });
   return id;
 }

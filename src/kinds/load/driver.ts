@@ -99,7 +99,7 @@ export async function drive(session: Session, levels: Level[], name: string, con
           );
         if (session.stop) return;
         session.log.append("level", level.line);
-        await draw(session, level.cells, ONCE);
+        await draw(session, name, level.cells, ONCE);
         level.whole = !session.stop;
         // The warm-up is never marked, so that each sitting has its own.
         if (level.whole && level.level > 0) session.log.append("end", { id: level.line.id });
