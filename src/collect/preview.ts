@@ -6,7 +6,7 @@ import { scrubber } from "../models/secrets.js";
 import { tokenCap } from "../plan/conditions.js";
 import { transcript } from "../plan/template.js";
 import { figure } from "../report/figures.js";
-import { inputTokens } from "../sampling/meter.js";
+import { inputTokens, tierOf } from "../sampling/meter.js";
 import { type Survey, stands } from "../sampling/reuse.js";
 import type { Session } from "../sampling/session.js";
 import { isPendingIn } from "../sampling/uploads.js";
@@ -50,8 +50,8 @@ export function previewOf(session: Session, surveys: readonly Survey[]): Preview
       const input_tokens = inputTokens(cell.request(0));
       const cost = costOf(
         cell.model,
-        { input_tokens, output_tokens },
-        { batch: session.rules.batch, tier: condition.params.service_tier },
+        { input_tokens, output_tokens, service_tier: tierOf(condition) },
+        session.rules.batch,
       );
       preview.calls.new += calls;
       preview.inputTokens += calls * input_tokens;

@@ -3,13 +3,7 @@ import { isLocal } from "../plan/model.js";
 import type { Model } from "../plan/model-types.js";
 import type { Reply } from "./reply.js";
 
-export type Usage = Pick<Reply, "input_tokens" | "output_tokens" | "cached_tokens">;
-
-/** How a call is sold: through the Batch API, or in a `service_tier` such as flex or priority. */
-export interface Tariff {
-  batch?: boolean;
-  tier?: unknown;
-}
+export type Usage = Pick<Reply, "input_tokens" | "output_tokens" | "cached_tokens" | "service_tier">;
 
 /** Providers' other addresses, which the price table does not know. */
 const OTHER_HOSTS: [address: RegExp, provider: string][] = [
@@ -21,8 +15,8 @@ const OTHER_HOSTS: [address: RegExp, provider: string][] = [
 const GOOGLE_PREFIX = /^(?:(?:.*\/)?models|google)\//;
 
 /** What a call costs in US dollars, by the user's price or the offline table. Null where neither knows. */
-export function costOf({ info, price }: Model, usage: Usage, { batch, tier }: Tariff = {}): number | null {
-  const { input_tokens = 0, output_tokens = 0 } = usage;
+export function costOf({ info, price }: Model, usage: Usage, batch = false): number | null {
+  const { input_tokens = 0, output_tokens = 0, service_tier = "default" } = usage;
   const cached = Math.min(usage.cached_tokens ?? 0, input_tokens);
   if (price) {
     const input = (input_tokens - cached) * price.input + cached * (price.cachedInput ?? price.input);
@@ -40,7 +34,7 @@ export function costOf({ info, price }: Model, usage: Usage, { batch, tier }: Ta
   const listed = calcPrice(
     { input_tokens, output_tokens, cache_read_tokens: cached },
     providerId === "google" ? info.name.replace(GOOGLE_PREFIX, "") : info.name,
-    { providerId, priceContext: batch ? { processing: "batch" } : { service_tier: String(tier ?? "default") } },
+    { providerId, priceContext: batch ? { processing: "batch" } : { service_tier } },
   );
   return listed?.total_price ?? null;
 }

@@ -80,15 +80,14 @@ export class Budget {
     if (n > this.callsLeft) return false;
     if (!this.countsDollars) return true;
     const meter = this.meterOf(model);
-    const cost = (usage: Usage) => costOf(model, usage, { tier: request.params.service_tier })!;
+    const cost = (usage: Usage) => costOf(model, usage)!;
     return (n - 1) * cost(meter.worst(request, true)) + cost(meter.likely(request)) <= this.usdLeft;
   }
 
   /** Books one call, or returns undefined if the budget cannot bear it now. */
   claim(model: Model, request: Asked, batch = false): Settle | undefined {
     if (this.callsLeft <= 0) return undefined;
-    const tariff = { batch, tier: request.params.service_tier };
-    if (this.countsDollars && costOf(model, this.meterOf(model).likely(request), tariff)! > this.usdLeft)
+    if (this.countsDollars && costOf(model, this.meterOf(model).likely(request), batch)! > this.usdLeft)
       return undefined;
     return this.book(model, request, batch);
   }
@@ -98,7 +97,7 @@ export class Budget {
     for (const account of this.accounts) account.calls++;
     if (!this.countsDollars) return () => {};
     const meter = this.meterOf(model);
-    const cost = (usage: Usage, tier = request.params.service_tier) => costOf(model, usage, { batch, tier }) ?? 0;
+    const cost = (usage: Usage) => costOf(model, usage, batch) ?? 0;
     const hold = { usd: cost(meter.worst(request, batch || this.believesCaps)) };
     this.holds.add(hold);
     this.held += hold.usd;
@@ -107,7 +106,7 @@ export class Budget {
       this.held = this.holds.size > 0 ? this.held - hold.usd : 0;
       // A request that the server turned away is free. Anything else may have been billed.
       if (reply.http_status && reply.outcome !== "truncated" && !reply.text) return;
-      const usd = cost(meter.read(request, reply), reply.service_tier);
+      const usd = cost(meter.read(request, reply));
       for (const account of this.accounts) account.usd += usd;
     };
   }

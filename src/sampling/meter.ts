@@ -19,6 +19,9 @@ export function inputTokens({ messages, params: { tools, response_format } }: As
   return sum([...messages.map(({ content }) => content), ...described], (text) => estimateTokens(text) + 4) + 3;
 }
 
+/** The `service_tier` that a request asks for, such as flex or priority. */
+export const tierOf = ({ params }: Pick<Asked, "params">) => params.service_tier as string | undefined;
+
 /** Learns how many tokens the calls to one model take. */
 export class Meter {
   private readonly largest = { input: 0, output: 0 };
@@ -32,6 +35,7 @@ export class Meter {
     return {
       input_tokens: Math.max(inputTokens(request), this.largest.input),
       output_tokens: Math.max(tokenCap(request) ?? 0, this.largest.output),
+      service_tier: tierOf(request),
     };
   }
 
@@ -42,12 +46,13 @@ export class Meter {
     return {
       input_tokens: Math.max(Math.ceil(input), this.largest.input),
       output_tokens: Math.max(cap ?? UNCAPPED_TOKENS, this.largest.output),
+      service_tier: tierOf(request),
     };
   }
 
   /** What a call took, estimated where the reply does not say. */
   read(request: Asked, reply: Reply): Usage {
-    const { outcome, text, reasoning = "", tool_calls, cached_tokens } = reply;
+    const { outcome, text, reasoning = "", tool_calls, cached_tokens, service_tier = tierOf(request) } = reply;
     const cap = tokenCap(request) ?? Infinity;
     const seen = estimateTokens(text + reasoning + (tool_calls ? JSON.stringify(tool_calls) : ""));
     // A reply that never came whole may have run on.
@@ -59,6 +64,6 @@ export class Meter {
     this.overEstimate = Math.max(this.overEstimate ?? 1, input_tokens / inputTokens(request));
     if (output_tokens > cap) this.brokeCap = true;
     else if (outcome === "answered" || outcome === "truncated") this.keptToCap++;
-    return { input_tokens, output_tokens, cached_tokens };
+    return { input_tokens, output_tokens, cached_tokens, service_tier };
   }
 }

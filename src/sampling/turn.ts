@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, fstatSync, openSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { memoise } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { randomId } from "../base/hash.js";
 import { requireModule } from "../base/package.js";
@@ -7,7 +9,10 @@ import { LogError } from "./log.js";
 import type { Session } from "./session.js";
 import { pause } from "./throttle.js";
 
+/** A holder renews its lock this often, and one that was killed is taken for dead after this long. */
+const LOCK_MS = { update: 1000, stale: 5000 };
 const POLL_MS = 100;
+const TELL_AFTER_MS = 1000;
 /** Disk space that is set aside for the answer to each call in flight, and for all of them. */
 const RESERVE_BYTES = { each: 1 << 15, most: 1 << 24 };
 const OUT_OF_SPACE = /ENOSPC|EDQUOT|EFBIG/;
@@ -21,10 +26,10 @@ export async function inTurn(session: Session, names: readonly string[], work: (
   if (log.file === undefined) return work();
   log.openForWriting();
   const file = realpathSync(log.file);
-  const releases: (() => void)[] = [];
+  const releases: (() => unknown)[] = [];
   try {
     // In one order everywhere, so that two runs never wait for each other.
-    for (const name of [...new Set(names)].sort()) releases.push(await lock(`${file}.${name}.lock`, session));
+    for (const name of [...new Set(names)].sort()) releases.push(await lock(`${file}.${name}`, session));
     if (session.stop) return;
     log.resume();
     const free = reserve(file, Math.min(RESERVE_BYTES.most, session.concurrency * RESERVE_BYTES.each));
@@ -32,33 +37,36 @@ export async function inTurn(session: Session, names: readonly string[], work: (
     releases.push(() => log.reserves.delete(free) && free());
     await work();
   } finally {
-    for (const release of releases) release();
+    for (const release of releases) await release();
   }
 }
 
-/** Waits for a lock of the operating system's, which ends with its process however that dies. Returns its release. */
-async function lock(path: string, session: Session): Promise<() => void> {
-  for (let tries = 0; !session.stop; tries++) {
-    let fd: number | undefined;
+const lockLibrary = memoise((name: string) => {
+  const library = requireModule(name) as typeof import("proper-lockfile");
+  // It listens for signals from now on, which would change what Ctrl-C does in the user's program.
+  createRequire(requireModule.resolve(name))("signal-exit").unload();
+  // Node ignores this one, so that a write past the limit on file size fails and can be reported.
+  process.on("SIGXFSZ", () => {});
+  return library;
+});
+
+/** Waits for the lock at this path, or until the session halts. Returns its release. */
+async function lock(path: string, session: Session): Promise<() => Promise<void>> {
+  // If a holder that slept loses its lock, the two runs still skip each sample that the other has logged.
+  const options = { ...LOCK_MS, realpath: false, onCompromised() {} };
+  for (let waited = 0; !session.stop; waited += POLL_MS) {
     try {
-      fd = openSync(path, "a");
-      const { tryLock } = requireModule("fs-native-extensions") as { tryLock(fd: number): boolean };
-      // The last holder removes the file, and a lock on a removed one keeps nobody out.
-      if (tryLock(fd) && fstatSync(fd).nlink > 0) return () => discard(path, fd!);
-    } catch {
-      // Without locks, as on Alpine Linux and some network drives, two runs still share what each has logged.
-      return () => void (fd !== undefined && discard(path, fd));
+      const release = await lockLibrary("proper-lockfile").lock(path, options);
+      return () => release().catch(() => {});
+    } catch (error) {
+      // A log may be writable in a folder that is not.
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") break;
     }
-    closeSync(fd);
-    if (tries === 10) console.error("llm-retest: another run is drawing the same samples. Waiting to reuse them.");
+    if (waited === TELL_AFTER_MS)
+      console.error("llm-retest: waiting for another run that is drawing the same samples.");
     await pause(POLL_MS, session.halted);
   }
-  return () => {};
-}
-
-function discard(path: string, fd: number): void {
-  rmSync(path, { force: true });
-  closeSync(fd);
+  return async () => {};
 }
 
 /** Takes up space beside the log, in a file without a name, so that none is left behind. Returns what frees it. */
@@ -72,7 +80,6 @@ function reserve(file: string, bytes: number): () => void {
     // Random, since some file systems compress.
     writeFileSync(fd, randomBytes(bytes));
   } catch (error) {
-    // A log may be writable in a folder that is not.
     if (!OUT_OF_SPACE.test(messageOf(error))) return free;
     free();
     throw new LogError(`cannot write the log ${file}: ${messageOf(error)}`);
