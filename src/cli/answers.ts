@@ -30,7 +30,13 @@ export async function reportAnswers(file: string, flags: AnswersFlags, outputs: 
   const { scale, labels, columns, items, raters, sheet, customId } = flags;
   const name = basename(file, extname(file));
   async function analyse(kind: string, own: object = {}): Promise<Result> {
-    const options = { answers: { file, columns, sheet, customId }, items, log: false, ...(raters && { raters }), ...own };
+    const options = {
+      answers: { file, columns, sheet, customId },
+      items,
+      log: false,
+      ...(raters && { raters }),
+      ...own,
+    };
     try {
       return await prepare(kindNamed(kind)!, options, { dir: process.cwd(), unnamed: { name, key: name } })();
     } catch (error) {

@@ -13,7 +13,7 @@ import { type PlannedCondition, planConditions, type Surroundings } from "../pla
 import { isFrame } from "../plan/frame-rows.js";
 import { limitIds, loadItems, seededOrder } from "../plan/items.js";
 import type { Calling, SharedOptions } from "../plan/options.js";
-import { checkFields, itemFields } from "../plan/prompt.js";
+import { checkBraces, checkFields, itemFields } from "../plan/prompt.js";
 import type { Condition, Item, PlannedCell, Way } from "../plan/types.js";
 import { columnsBehind, inEachWay } from "../plan/ways.js";
 import { type ItemRows, identified } from "../sampling/item-lines.js";
@@ -107,6 +107,7 @@ export function planExperiment(
   const all = atOption(["items"], () => loadItems(options.items, context.dir, [...fields, ...columns]));
   const asked = inEachWay(all, ways);
   for (const condition of conditions) checkFields(condition, asked);
+  if (!options.offline && !context.replay) for (const condition of conditions) checkBraces(condition, asked);
   if (
     fields.length === 0 &&
     all.length > 1 &&

@@ -8,8 +8,7 @@ import { dependenciesOf } from "../base/trace.js";
 import { holdsKey } from "../models/secrets.js";
 import { copyUsedLines, type LogUse } from "./log-excerpt.js";
 import { writeProject } from "./project.js";
-
-type TableUse = Map<string | undefined, string[]>;
+import { copyUsedColumns, type TableUse } from "./table-excerpt.js";
 
 /** Writes a folder that rebuilds `entry`, a study or notebook. What goes in is learnt by tracing `replay`. */
 export async function exportFolder(entry: string, out: string, replay: () => Promise<void>): Promise<void> {
@@ -26,7 +25,9 @@ export async function exportFolder(entry: string, out: string, replay: () => Pro
   writeWhole(resolve(out), (dir) => {
     const copyOf = (file: string) => join(dir, relative(root, file));
     for (const file of paths) mkdirSync(dirname(copyOf(file)), { recursive: true });
-    for (const file of files.keys()) cpSync(file, copyOf(file), { dereference: true });
+    for (const [file, use] of files)
+      if (use) copyUsedColumns(file, copyOf(file), use, notebook ? codeIn(text) : "");
+      else cpSync(file, copyOf(file), { dereference: true });
     for (const [log, use] of logs) copyUsedLines(log, copyOf(log), use);
     const start = `llm-retest report ${JSON.stringify(name)} --out report.html`;
     writeProject(dir, notebook ? { start: `${start} --execute`, lab: "llm-retest lab" } : { start });
@@ -108,4 +109,9 @@ function checkShareable(entry: string, text: string, paths: string[]): void {
     );
   if (holdsKey(text))
     throw new InputError(`${entry} holds a key or a URL with credentials. Move it to an environment variable.`);
+}
+
+function codeIn(notebook: string): string {
+  const { cells } = JSON.parse(notebook) as { cells: { cell_type: string; source: string | string[] }[] };
+  return cells.flatMap(({ cell_type, source }) => (cell_type === "code" ? [source].flat().join("") : [])).join("\n");
 }
