@@ -11,6 +11,7 @@ import { can } from "../plan/abilities.js";
 import { planCells } from "../plan/cells.js";
 import { type PlannedCondition, planConditions, type Surroundings } from "../plan/conditions.js";
 import { isFrame } from "../plan/frame-rows.js";
+import { withLoggedIds } from "../plan/identity.js";
 import { limitIds, loadItems, seededOrder } from "../plan/items.js";
 import type { Calling, SharedOptions } from "../plan/options.js";
 import { checkBraces, checkFields, itemFields } from "../plan/prompt.js";
@@ -101,7 +102,11 @@ export function planExperiment(
       condition,
       model: { info: condition.model },
       pathOf: (key) => [key],
-    })) ?? planConditions(options, { ...kindPlan, dir: context.dir, order: context.conditionOrder, take, history });
+    })) ??
+    withLoggedIds(
+      planConditions(options, { ...kindPlan, dir: context.dir, order: context.conditionOrder, take, history }),
+      log.contents.all("run"),
+    );
   const ways = kindPlan.ways?.(conditions.map(({ condition }) => condition));
   const fields = columnsBehind(itemFields(conditions.map(({ condition }) => condition)), ways);
   const all = atOption(["items"], () => loadItems(options.items, context.dir, [...fields, ...columns]));

@@ -19,6 +19,16 @@ export function keyFor({ keyVariable }: Server): string | undefined {
   throw new InputError("the environment variable that apiKeyEnv names is not set. Set it to the server's key.");
 }
 
+/** The headers that `headersEnv` asks for. */
+export function extraHeaders({ headerVariables = {} }: Server): [string, string][] {
+  return Object.entries(headerVariables).map(([header, variable]) => {
+    const value = process.env[variable]?.trim();
+    if (value && /^[ -~]+$/.test(value)) return [header.toLowerCase(), value];
+    const problem = value ? "holds a line break or other character that a header cannot" : "is not set";
+    throw new InputError(`the environment variable that headersEnv names for ${header} ${problem}.`);
+  });
+}
+
 /** An SDK client that never retries, and takes nothing from the environment that belongs to another server. */
 export async function createClient(server: Server, fetch: ClientOptions["fetch"]): Promise<OpenAI> {
   const { OpenAI } = await import("openai");
@@ -31,6 +41,7 @@ export async function createClient(server: Server, fetch: ClientOptions["fetch"]
   if (!server.openai || server.keyVariable !== "OPENAI_API_KEY") {
     headers.set("authorization", key ? `Bearer ${key}` : basic ? `Basic ${basic}` : null);
   }
+  for (const [name, value] of extraHeaders(server)) headers.set(name, value);
   return new OpenAI({
     fetch,
     ...(server.openai ? {} : { organization: null, project: null }),
@@ -48,7 +59,8 @@ export async function createClient(server: Server, fetch: ClientOptions["fetch"]
 
 /**
  * For a client whose calls differ in their JSON body alone: the SDK builds the first, and the rest take its URL and
- * headers. Merging those anew is a quarter of the work of a call.
+ * headers. Merging those anew would add a tenth or more to the processor time of a run. `buildRequest` is no documented
+ * hook, which is one reason why package.json pins the SDK. The other is in transport.ts.
  */
 export function buildOnce(client: OpenAI): void {
   const build = client.buildRequest.bind(client);

@@ -1,5 +1,6 @@
-import { spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams, SpawnOptions } from "node:child_process";
 import { LIMITS, megabytes } from "../base/limits.js";
+import { requireModule } from "../base/package.js";
 import { transcript } from "../plan/template.js";
 import { type Backend, failure } from "./reply.js";
 
@@ -12,6 +13,20 @@ interface Finished {
 
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
+/** Node alone cannot start a `.cmd` file or a script with `#!` on Windows, and npm installs its programs as those. */
+function spawn([program, ...args]: readonly string[], options: SpawnOptions): ChildProcessWithoutNullStreams {
+  return requireModule("cross-spawn")(program, args, { ...options, windowsHide: true });
+}
+
+function killTree(pid: number): void {
+  try {
+    if (HAS_PROCESS_GROUPS) process.kill(-pid, "SIGKILL");
+    else spawn(["taskkill", "/pid", String(pid), "/t", "/f"], { stdio: "ignore" }).on("error", () => {});
+  } catch {
+    // It has already gone.
+  }
+}
+
 /** Runs a program with no shell and `input` on stdin. Aborting ends it and whatever it started. */
 export function runProgram(
   argv: readonly string[],
@@ -20,13 +35,9 @@ export function runProgram(
   signal: AbortSignal,
 ): Promise<Finished> {
   return new Promise((resolve, reject) => {
-    const child = spawn(argv[0]!, argv.slice(1), { cwd, detached: HAS_PROCESS_GROUPS });
+    const child = spawn(argv, { cwd, detached: HAS_PROCESS_GROUPS });
     const end = (reason: unknown) => {
-      try {
-        if (child.pid) process.kill(HAS_PROCESS_GROUPS ? -child.pid : child.pid, "SIGKILL");
-      } catch {
-        // It has already gone.
-      }
+      if (child.pid) killTree(child.pid);
       reject(reason);
     };
     const abort = () => end(signal.reason);

@@ -1,6 +1,6 @@
-import type { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from "node:http";
-import { memoise } from "../base/collections.js";
-import { isLoopback } from "../plan/model.js";
+import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import { obtain } from "../base/collections.js";
+import { proxyAgent, proxyFor } from "./proxy.js";
 
 /** Idle connections close before the 5 seconds after which uvicorn, and so vLLM, drops them unannounced. */
 const POOL = { keepAlive: true, timeout: 4000, maxFreeSockets: Infinity };
@@ -16,14 +16,22 @@ export interface Outgoing {
 /** Sends one request to a URL on its server. It follows no redirect, so a key cannot be led to another host. */
 export type Send = (url: string, outgoing: Outgoing) => Promise<IncomingMessage>;
 
+const connections = new Map<string, Promise<Send>>();
+
+/** The way to a server, whose connections all runs share. A notebook may set its proxy between two of them. */
+export function connectionTo(origin: string): Promise<Send> {
+  const proxy = proxyFor(origin);
+  return obtain(connections, `${origin} ${proxy}`, () => open(origin, proxy));
+}
+
 /**
- * The way to a server, whose connections all runs share. Node's own client parses natively from its first call, where
+ * Node's own client parses natively from its first call, where
  * `fetch` would count the compiling of its parser in the first calls' latency.
  */
-export const connectionTo = memoise(async (origin: string): Promise<Send> => {
+async function open(origin: string, proxy: string | undefined): Promise<Send> {
   const { protocol, hostname, port } = new URL(origin);
   const { Agent, request } = await (protocol === "https:" ? import("node:https") : import("node:http"));
-  const agent = (await proxyAgent(origin)) ?? new Agent(POOL);
+  const agent = proxy ? await proxyAgent(proxy, POOL) : new Agent(POOL);
   const host = hostname.replace(/^\[|\]$/g, "");
   // Some servers hang up after each answer without saying so. The first reused connection shows which kind this is.
   let keepsAlive: boolean | undefined;
@@ -49,22 +57,6 @@ export const connectionTo = memoise(async (origin: string): Promise<Send> => {
       }
       call.on("error", reject).end(body);
     });
-});
-
-async function proxyAgent(address: string): Promise<Agent | undefined> {
-  if (isLoopback(address)) return undefined;
-  const { getProxyForUrl } = await import("proxy-from-env");
-  const { protocol, host } = new URL(address);
-  // As in curl, a domain in NO_PROXY covers the hosts under it.
-  const [proxy, ...ofDomains] = host
-    .split(".")
-    .map((_, i, labels) => getProxyForUrl(`${protocol}//${labels.slice(i).join(".")}`));
-  if (!proxy!.startsWith("http") || (!/^[\d.:]+$/.test(host) && ofDomains.includes(""))) return undefined;
-  const { HttpsProxyAgent } = await import("https-proxy-agent");
-  const agent = new HttpsProxyAgent(proxy!, POOL);
-  // The pool's limit is for idle connections, and not for the proxy's answer.
-  agent.connectOpts.timeout = undefined;
-  return agent;
 }
 
 /** A host that cannot be reached is a dead endpoint, and no slow model. The sampler's deadline covers all the rest. */

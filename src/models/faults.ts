@@ -1,3 +1,4 @@
+import { parseJson } from "../answers/json.js";
 import { isRecord } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { type Advice, type Exchange, failure, type Reply } from "./reply.js";
@@ -9,63 +10,117 @@ interface Fault {
   headers?: Pick<Headers, "get">;
 }
 
-const OUT_OF_MONEY = /insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)/i;
-const FILTERED =
-  /content_filter|content_policy_violation|content management policy|requires moderation|(input|prompt) was flagged/i;
-const TOO_LONG = /context.(length|size|window)|(prompt|input|request) is too (long|large)|maximum context/i;
-const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CERT|SSL|EPROTO|timed out/i;
-
-/** The innermost error object: Gemini wraps it in a list, most servers under `error`. */
-function unwrap(body: unknown): unknown {
-  if (Array.isArray(body)) return unwrap(body[0]);
-  return isRecord(body) && body.error ? unwrap(body.error) : body;
+/** What a fault says, whichever server's shape it has. */
+interface Complaint {
+  /** The HTTP status, or the one that the body names. */
+  code: number | undefined;
+  message: string;
+  /** Only the server's own words and codes: the rest of an error may echo the request. */
+  words: string;
+  /** The innermost error object. */
+  fields: Record<string, unknown>;
 }
 
-function waitHint(headers: Fault["headers"]): number | undefined {
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+
+const OUT_OF_MONEY = /insufficient_quota|credit.balance|(spend|usage)_limit_(exceeded|reached)/i;
+const FILTERED = anyOf(
+  /content.filter|content_policy_violation|content management policy|requires moderation|(input|prompt) was flagged/,
+  /data_inspection_failed|content exists risk|error_type:refusal/,
+);
+const CAP_REACHED = /(token cap|output limit|max.(completion.|output.)?tokens)( limit)? (was |has been |is )?reached/i;
+const TOO_LONG = anyOf(
+  /context.(length|size|window)|(prompt|input|request) is too (long|large)|maximum context/,
+  /input token count.*exceeds|string_above_max_length|reduce the length of the messages/,
+);
+const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CERT|SSL|EPROTO|timed out|socks/i;
+
+const stop = (fix: string): Advice => ({ action: "stop", fix });
+
+/** An error and those inside it: Gemini wraps it in a list, most servers under `error`, OpenRouter as text in `raw`. */
+function layersOf(body: unknown): unknown[] {
+  if (Array.isArray(body)) return layersOf(body[0]);
+  if (!isRecord(body)) return [body];
+  const raw = isRecord(body.metadata) ? body.metadata.raw : undefined;
+  const inner = body.error || (typeof raw === "string" ? (parseJson(raw) ?? raw) : raw);
+  return inner ? [body, ...layersOf(inner)] : [body];
+}
+
+function complaintIn({ status, body }: Fault): Complaint {
+  const layers = layersOf(body);
+  const records = layers.filter(isRecord);
+  const said = layers
+    .flatMap((layer) => (isRecord(layer) ? layer.message : layer))
+    .filter((m) => typeof m === "string");
+  const codes = records.flatMap(({ code, type, details, metadata }) => [
+    code,
+    type,
+    isRecord(details) ? details.error_code : "",
+    isRecord(metadata) ? `error_type:${metadata.error_type}` : "",
+  ]);
+  const innermost = layers.at(-1);
+  return {
+    code: status ?? records.map(({ code }) => code).find((code) => typeof code === "number"),
+    message: said.length > 0 ? said.join(": ") : (JSON.stringify(innermost) ?? ""),
+    words: [...codes, ...said].join(" "),
+    fields: records.at(-1) ?? {},
+  };
+}
+
+/** Google's structured details of an error. */
+const detailsOf = ({ details }: Complaint["fields"]) => (Array.isArray(details) ? details.filter(isRecord) : []);
+
+function waitHint(headers: Fault["headers"], fields: Complaint["fields"]): number | undefined {
   const after = headers?.get("retry-after") ?? "";
   const hints = [
     Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
     after ? Number(after) * 1000 : NaN,
     Date.parse(after) - Date.now(),
+    ...detailsOf(fields).map(({ retryDelay }) => Number.parseFloat(String(retryDelay)) * 1000),
   ];
   const hint = hints.find(Number.isFinite);
   return hint === undefined ? undefined : Math.max(0, hint);
 }
 
-function adviceFor(status: number | undefined, details: string, afterMs: number | undefined): Advice {
-  if (status === 402 || OUT_OF_MONEY.test(details))
-    return { action: "stop", fix: "Add credit or raise the spending limit." };
-  if (status === 429) return { action: "wait", afterMs };
-  if (status === undefined || status >= 500 || status === 408 || status === 409) return { action: "retry", afterMs };
-  if (status === 413 || TOO_LONG.test(details)) return { action: "skip" };
-  if (status === 401 || status === 403) {
-    return {
-      action: "stop",
-      fix: "Check the key: LLM_API_KEY goes only to LLM_BASE_URL, OPENAI_API_KEY only to OpenAI or OPENAI_BASE_URL, and any other server needs apiKeyEnv.",
-    };
-  }
-  if (status === 404 || status === 405 || status < 400) {
-    return { action: "stop", fix: "Check the model's name and the address, which usually ends in /v1." };
-  }
-  return {
-    action: "stop",
-    fix: "Change or remove what the server refuses: dropping it unasked would change the experiment.",
-  };
+/** Some errors are the model's answer to this prompt. Drawing those again until they pass would bias the sample. */
+function asData({ code = 400, message, words, fields }: Complaint): Pick<Reply, "outcome" | "text"> | undefined {
+  if (code !== 400 && code !== 403 && !/error_type:(refusal|content_policy)/.test(words)) return undefined;
+  const attempted = typeof fields.failed_generation === "string" ? fields.failed_generation : undefined;
+  if (CAP_REACHED.test(words) || attempted?.search(CAP_REACHED) === 0) return { outcome: "truncated", text: "" };
+  if (attempted !== undefined) return { outcome: "answered", text: attempted };
+  // A firewall's page has the same words as OpenRouter's guardrails, but does not start with them.
+  const blocked = code === 403 && /^request blocked/i.test(message);
+  return blocked || FILTERED.test(words) ? { outcome: "refused", text: "" } : undefined;
 }
 
-export function diagnose({ status, body, headers }: Fault, seen?: Partial<Reply>): Exchange {
-  const error = unwrap(body);
-  const fields = isRecord(error) ? error : {};
-  const said = [error, fields.message].find((text) => typeof text === "string") ?? JSON.stringify(error) ?? "";
-  // Only the server's own words: the rest of an error may echo the request.
-  const ownWords = typeof error === "string" || fields.message ? said : "";
-  const details = [fields.code, fields.type, isRecord(fields.details) && fields.details.error_code, ownWords].join(" ");
-  const code = status ?? (typeof fields.code === "number" ? fields.code : undefined);
-  const message = status ? `HTTP ${status}: ${said}` : said;
-  if ((code === 400 || code === 403) && FILTERED.test(details)) {
-    return { reply: { ...seen, outcome: "refused", text: "", http_status: status, error: message } };
+function adviceFor({ code, words, fields }: Complaint, afterMs: number | undefined): Advice {
+  if (code === 402 || OUT_OF_MONEY.test(words)) return stop("Add credit or raise the spending limit.");
+  if (code === 429) {
+    if (detailsOf(fields).some(({ violations }) => /PerDay/.test(JSON.stringify(violations))))
+      return stop("The daily quota is used up. Run again tomorrow, or raise it.");
+    // One request that is over the limit for a whole minute never gets in.
+    return /request too large/i.test(words) ? { action: "skip" } : { action: "wait", afterMs };
   }
-  return failure(message, adviceFor(code, details, waitHint(headers)), { ...seen, http_status: status });
+  if (code === undefined || code >= 500 || code === 408 || code === 409) return { action: "retry", afterMs };
+  const blamesCap = /^max_/.test(String(fields.param)) && !/input tokens|messages|prompt/i.test(words);
+  if (code === 413 || (TOO_LONG.test(words) && !blamesCap)) return { action: "skip" };
+  if (code === 401 || code === 403 || /valid api key|api key not valid/i.test(words)) {
+    return stop(
+      "Check the key: LLM_API_KEY goes only to LLM_BASE_URL, OPENAI_API_KEY only to OpenAI or OPENAI_BASE_URL, and any other server needs apiKeyEnv, headersEnv or its AI SDK provider's own setting.",
+    );
+  }
+  if (code === 404 || code === 405 || code < 400)
+    return stop("Check the model's name and the address, which usually ends in /v1.");
+  return stop("Change or remove what the server refuses: dropping it unasked would change the experiment.");
+}
+
+export function diagnose(fault: Fault, seen?: Partial<Reply>): Exchange {
+  const { status: http_status, headers } = fault;
+  const complaint = complaintIn(fault);
+  const error = http_status ? `HTTP ${http_status}: ${complaint.message}` : complaint.message;
+  const data = asData(complaint);
+  if (data) return { reply: { ...seen, ...data, http_status, error } };
+  return failure(error, adviceFor(complaint, waitHint(headers, complaint.fields)), { ...seen, http_status });
 }
 
 /** What an exception from the SDK means. */

@@ -1,4 +1,4 @@
-import type { Params, Request } from "../plan/types.js";
+import type { Item, Params, Request } from "../plan/types.js";
 
 export type Outcome = "answered" | "truncated" | "refused" | "timeout" | "cached" | "error" | "cancelled";
 
@@ -36,6 +36,8 @@ export interface Reply {
   adapted?: Params;
   /** The name under which the token cap was sent, where the server refused `max_tokens`. */
   cap_sent_as?: string;
+  /** What a function looked at beyond its request: the item's id, a hash of its columns, the condition's name. */
+  given?: { item?: string; fields?: string; condition?: string };
   http_status?: number;
   error?: string;
 }
@@ -57,8 +59,15 @@ export interface Exchange {
   advice?: Advice;
 }
 
+/** Which sample a request is made for. */
+export interface Whereabouts {
+  item: Item;
+  condition: string;
+  rep: number;
+}
+
 /** Makes one request, never more. It may throw once `signal` is aborted. */
-export type Backend = (request: Request, signal: AbortSignal) => Promise<Exchange>;
+export type Backend = (request: Request, signal: AbortSignal, where: Whereabouts) => Promise<Exchange>;
 
 export function failure(error: string, advice?: Advice, rest?: Partial<Reply>): Exchange {
   return { reply: { text: "", ...rest, outcome: "error", error }, advice };

@@ -14,19 +14,23 @@ const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i;
 
 function keysOf(connection: Connection | undefined): string[] {
   const keys = [process.env.LLM_API_KEY, process.env.OPENAI_API_KEY];
-  keys.push(...customHeaders().flatMap(([, value]) => [value, value.split(" ").at(-1)]));
+  const headers = customHeaders().map(([, value]) => value);
   if (connection?.type === "server") {
     const url = new URL(connection.url);
-    const inQuery = [...url.searchParams].filter(([name]) => /key|token|secret|sig|code/i.test(name));
+    const inQuery = [...url.searchParams].filter(([name]) =>
+      /key|token|secret|sig|code|password|credential|auth/i.test(name),
+    );
     keys.push(process.env[connection.keyVariable ?? ""], ...inQuery.map(([, value]) => value));
     keys.push(decodeURIComponent(url.password || url.username), basicCredentials(url));
+    headers.push(...Object.values(connection.headerVariables ?? {}).flatMap((name) => process.env[name]?.trim() ?? []));
   }
+  keys.push(...headers.flatMap((value) => [value, value.split(" ").at(-1)]));
   return distinct(keys).map((key) => key.trim());
 }
 
 /** A function that blanks every key we know of in a JSON value, since servers and commands echo them. */
-export function scrubber(connection?: Connection): <T>(value: T) => T {
-  const keys = keysOf(connection);
+export function scrubber(connection?: Connection, moreKeys: string[] = []): <T>(value: T) => T {
+  const keys = [...keysOf(connection), ...moreKeys];
   const others = Object.entries(process.env).flatMap(([name, value = ""]) =>
     SECRET_NAME.test(name) && value.length >= LONG ? value : [],
   );

@@ -4,6 +4,7 @@ import type { Request } from "../plan/types.js";
 import { Adaptations } from "./adaptations.js";
 import { buildOnce, createClient } from "./client.js";
 import { type Completion, readCompletion } from "./completion.js";
+import { unlessCut } from "./cut-prompt.js";
 import { diagnoseThrown } from "./faults.js";
 import type { Backend, Exchange } from "./reply.js";
 import { readStream } from "./stream.js";
@@ -39,7 +40,7 @@ export async function serverBackend(server: Server, streamed: boolean): Promise<
 
   return async (request, signal) => {
     const { body, notes } = adaptations.apply(streamed ? streamBody(request) : chatBody(request));
-    const exchange = await send(body, signal).catch(diagnoseThrown);
+    const exchange = unlessCut(await send(body, signal).catch(diagnoseThrown), body as Pick<Request, "messages">);
     Object.assign(exchange.reply, notes);
     return adaptations.learn(body, exchange) ? { ...exchange, advice: { action: "resend" } } : exchange;
   };

@@ -1,13 +1,29 @@
-// `fetch` as the SDK needs it, without the web streams that cost more than the rest of a call.
+// `fetch` as the SDK needs it, without the web streams that cost more than the rest of a call. On 10,000 calls to a
+// report, undici's `fetch` took twice the processor time, and its `request` with real `Response`s 1.4 times. What is
+// returned here has only those parts of a `Response` that the SDK reads, so package.json pins the SDK's version.
 import type { IncomingMessage } from "node:http";
+import { pipeline, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { parseJson } from "../answers/json.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import type { Server } from "../plan/model-types.js";
 import { connectionTo, type Outgoing } from "./connection.js";
 
+const DECODERS = new Map([
+  ["gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
+]);
+
+/** Some servers compress a response unasked. An error on the way reaches whoever reads the result. */
+function bodyOf(response: IncomingMessage): Readable {
+  const decoder = DECODERS.get(response.headers["content-encoding"]?.toLowerCase() ?? "");
+  return decoder ? pipeline(response, decoder(), () => {}) : response;
+}
+
 /** Fails the body once it grows past the limit. */
-function capped(body: IncomingMessage): IncomingMessage {
+function capped(body: Readable): Readable {
   let size = 0;
   return body.on("data", ({ length }: Buffer) => {
     size += length;
@@ -16,7 +32,7 @@ function capped(body: IncomingMessage): IncomingMessage {
   });
 }
 
-function textOf(body: IncomingMessage): Promise<string> {
+function textOf(body: Readable): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     body.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
@@ -39,9 +55,9 @@ export async function jsonFetch({ url: address }: Server, streamed = false): Pro
       entries: () => Object.entries(response.headers),
     };
     const head = { status, ok: status >= 200 && status < 300, url, headers };
-    if (streamed && head.ok) return { ...head, body: capped(response.pause()) } as unknown as Response;
+    if (streamed && head.ok) return { ...head, body: capped(bodyOf(response).pause()) } as unknown as Response;
 
-    const text = await textOf(capped(response));
+    const text = await textOf(capped(bodyOf(response)));
     // Of an error's body the SDK keeps only the key `error`, which not every server uses.
     if (!head.ok)
       return { ...head, text: async () => JSON.stringify({ error: parseJson(text) ?? text }) } as unknown as Response;
@@ -49,7 +65,7 @@ export async function jsonFetch({ url: address }: Server, streamed = false): Pro
   };
 }
 
-/** For the Batch API, whose uploads are multipart and whose results have no limit of size. */
+/** For all but the many small calls: the Batch API, whose files are multipart and of any size, and AI SDK providers. */
 export const fileFetch: typeof fetch = Object.assign(
   async (url: string | URL | Request, init?: RequestInit) => {
     const request = new Request(url, init);
@@ -62,7 +78,7 @@ export const fileFetch: typeof fetch = Object.assign(
     };
     const response = await followed(new URL(request.url), outgoing);
     const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
-    return new Response(await buffer(response), { status: response.statusCode, headers });
+    return new Response(await buffer(bodyOf(response)), { status: response.statusCode, headers });
   },
   // The SDK tries `fetch.Response` on a form to see whether uploads will work.
   { Response },

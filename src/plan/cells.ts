@@ -12,13 +12,22 @@ export function planCells(
   const seen = new Map<string, number>();
   return items.flatMap((item) =>
     conditions.map(({ condition, model }) => {
-      const messages = renderMessages(condition, item.fields);
-      const promptHash = hash(messages);
-      const { endpoint, name, version } = condition.model;
+      const promptHash = hash(renderMessages(condition, item.fields));
+      const { endpoint, name, version, variant } = condition.model;
       const withSeed = memoise((seed: number | undefined): Request => {
         const params = seed === undefined ? condition.params : { ...condition.params, seed };
-        const id = hash([endpoint, name, version ?? null, promptHash, params]);
-        return { id, endpoint, model: name, version, messages, params };
+        return {
+          id: hash([endpoint, name, version ?? null, promptHash, params, ...(variant ? [variant] : [])]),
+          endpoint,
+          model: name,
+          version,
+          ...(variant && { variant }),
+          // Rendered when needed: thousands of long prompts would not fit in memory beside their items.
+          get messages() {
+            return renderMessages(condition, item.fields);
+          },
+          params,
+        };
       });
       const request = (rep: number) =>
         withSeed(condition.seedPerRep === undefined ? undefined : condition.seedPerRep + rep);

@@ -124,10 +124,6 @@ export class Budget {
     return `${name} is spent, after ${count(calls, "call")}${dollars}.`;
   }
 
-  isBlind(_: Model): boolean {
-    return false;
-  }
-
   private meterOf({ info }: Model): Meter {
     return obtain(this.meters, `${info.endpoint} ${info.name}`, () => new Meter());
   }

@@ -1,51 +1,41 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { randomId } from "../base/hash.js";
 import { count } from "../base/text.js";
 import { connect } from "../models/backend.js";
-import type { Backend, Exchange, Reply } from "../models/reply.js";
-import { replyScrubber, scrubber } from "../models/secrets.js";
+import type { Backend } from "../models/reply.js";
+import { scrubber } from "../models/secrets.js";
+import { can } from "../plan/abilities.js";
 import type { Model } from "../plan/model-types.js";
+import type { Condition } from "../plan/types.js";
+import { Dispatcher, type Logged, type Width } from "./dispatcher.js";
 import type { Attempt, SampleKey } from "./format.js";
-import { withRetries } from "./retry.js";
-import { type Job, keyOf, sampleOf, stands } from "./reuse.js";
+import { OutageWatch, type Settled } from "./outage.js";
+import { attemptsAt, type Job, keyOf, sampleOf, stands } from "./reuse.js";
 import type { Session } from "./session.js";
-import { FailureStreak } from "./streak.js";
-import { Throttle } from "./throttle.js";
 
 /** A function that answers at once never lets timers or signals in, so we do, this often. */
 const TURN_MS = 50;
 
-type Logged = Exchange & { reply: Attempt };
-
-interface Width {
-  most: number;
-  least: number;
-}
-
-/** Draws samples from one model: retries within the rules, logs every attempt, and halts the session when it must. */
+/** Draws samples from one model, and halts the session when the model is down or is not the pinned one. */
 export class Caller {
   private readonly scrub: <T>(value: T) => T;
-  private readonly scrubReply: (reply: Reply) => Reply;
-  private readonly throttle: Throttle;
   private lastTurn = performance.now();
-  private readonly pending = new Set<Promise<unknown>>();
+  private begun = 0;
+  private readonly firstDraws = new Map<Condition, Promise<void>>();
 
   private constructor(
     private readonly session: Session,
     private readonly model: Model,
     private readonly backend: Backend,
-    width: Width,
-    private readonly streak: FailureStreak,
+    private readonly dispatcher: Dispatcher,
+    private readonly watch: OutageWatch,
   ) {
     this.scrub = scrubber(model.connection);
-    this.scrubReply = replyScrubber(model.connection);
-    this.throttle = new Throttle(width.most, width.least);
   }
 
   /** `items` is how many items it will be asked about. */
   static async open(session: Session, model: Model, width: Width, items: number): Promise<Caller> {
     const backend = await connect(model.connection!, session.rules.underLoad ?? false);
-    return new Caller(session, model, backend, width, new FailureStreak(items));
+    return new Caller(session, model, backend, new Dispatcher(session, model, width), new OutageWatch(items));
   }
 
   async draw(job: Job): Promise<void> {
@@ -53,71 +43,74 @@ export class Caller {
       await nextTurn();
       this.lastTurn = performance.now();
     }
-    const made = await withRetries(this.session, this.throttle, () => this.attempt(job));
-    if (!made) return;
-    if (made.advice && "fix" in made.advice) this.halt(made.reply, made.advice.fix);
-    this.settle(job, made);
+    const { condition } = job.cell;
+    if (!can(this.model, "dropParams") || condition.concurrency) return this.ask(job);
+    // That a parameter was dropped shows only in a paid answer, so each condition's first call goes alone.
+    const first = this.firstDraws.get(condition);
+    const drawing = first ? first.then(() => this.ask(job)) : this.ask(job);
+    if (!first) this.firstDraws.set(condition, drawing);
+    return drawing;
   }
 
-  /** One logged call, unless the session has halted or another process has answered the sample meanwhile. */
-  private async attempt(job: Job): Promise<Logged | undefined> {
-    const { session, model } = this;
-    const { budget, log } = session;
-    const request = job.cell.request(job.rep);
-    let settle: ReturnType<typeof budget.claim>;
-    for (;;) {
-      if (session.stop || stands(sampleOf(log, job, session.timeout), session.timeout)) return undefined;
-      const mustWait = this.pending.size > 0 && budget.isBlind(model);
-      settle = mustWait ? undefined : budget.claim(model, request);
-      if (settle) break;
-      if (this.pending.size > 0 && (mustWait || budget.hasHolds)) await Promise.race(this.pending);
-      else session.halt("budget", budget.summary);
-    }
-
-    if (!log.contents.find("request", request.id)) log.append("request", this.scrub(request));
-    const at = new Date().toISOString();
-    const start = performance.now();
-    const call = session.withDeadline((signal) => this.backend(request, signal));
-    this.pending.add(call);
-    const { reply, advice } = await call;
-    this.pending.delete(call);
-    settle(reply);
-
-    const attempt: Attempt = {
-      id: randomId(),
-      at,
-      latency_ms: Math.round(performance.now() - start),
-      ...this.scrubReply(reply),
-    };
-    if (reply.outcome === "timeout") attempt.timeout_s = session.timeout;
-    recordAttempt(session, keyOf(job), attempt);
-    return { reply: attempt, advice };
+  /** Once the last sample is drawn: decides whether the time-outs that no answer followed are data or an outage. */
+  close(): void {
+    const { stop } = this.session;
+    if (this.watch.endedDown) this.haltAsDown();
+    else if (!stop || stop.reason === "budget") this.confirm(this.watch.failures);
   }
 
-  private settle(job: Job, { reply: attempt, advice }: Logged): void {
-    if (attempt.outcome === "cancelled") return;
-    const { session, streak } = this;
-    // A sample that an earlier run failed on, like a prompt that is too long, says nothing new about the model.
-    const failedBefore =
-      attempt.outcome !== "answered" &&
-      session.log.contents.attempts(keyOf(job)).some(({ id }) => !session.made.has(id));
-    if (!session.rules.underLoad && advice?.action !== "skip" && !failedBefore)
-      streak.note(job.cell.item, attempt.outcome);
-    if (streak.meansDown) {
-      const fix =
-        attempt.outcome === "timeout"
-          ? "Check the server, and raise `timeout` to draw them again."
-          : "Fix the cause, then run again.";
-      this.halt(attempt, `That makes ${count(streak.length, "failed sample")} in a row. ${fix}`);
-    }
+  private async ask(job: Job): Promise<void> {
+    const { session, backend } = this;
+    const { log, timeout } = session;
+    const { cell, rep } = job;
+    const request = cell.request(rep);
+    let began = 0;
+    const made = await this.dispatcher.run({
+      request,
+      isDone: () => stands(sampleOf(log, job, timeout), timeout),
+      before: () => {
+        began = this.begun++;
+        if (!log.contents.find("request", request.id)) log.append("request", this.scrub(request));
+      },
+      call: (signal) => backend(request, signal, { item: cell.item, condition: cell.condition.name, rep }),
+      record: (attempt) => {
+        if (attempt.outcome === "timeout" && this.isNews(job, attempt) && !this.watch.wasUpFor(began))
+          attempt.unconfirmed = true;
+        recordAttempt(session, keyOf(job), attempt);
+      },
+    });
+    if (made && made.reply.outcome !== "cancelled") this.settle(job, began, made);
+  }
+
+  private settle(job: Job, began: number, { reply: attempt, advice }: Logged): void {
+    const { session, watch } = this;
+    const settled = { item: job.cell.item.id, began, attempt };
+    if (!["timeout", "error", "cached"].includes(attempt.outcome)) this.confirm(watch.noteAnswer(settled));
+    else if (advice?.action !== "skip" && this.isNews(job, attempt)) watch.noteFailure(settled);
+    if (watch.isDown) this.haltAsDown();
     checkPin(session, this.model, attempt);
     session.onSample?.(job, attempt);
   }
 
-  private halt({ outcome, error }: Reply, fix: string): void {
-    const cause = error ?? (outcome === "timeout" ? "no answer came in time" : "a gateway answered from its cache");
-    const { name, endpoint } = this.model.info;
-    this.session.halt("fault", `${name} at ${endpoint}: ${cause.replace(/\.$/, "")}. ${fix}`);
+  /** Whether a failure says anything about the model's health. Under load it is a result, and some samples always fail. */
+  private isNews(job: Job, { outcome }: Attempt): boolean {
+    const { log, made, rules } = this.session;
+    const failedAlike = (earlier: Attempt) => !made.has(earlier.id) && earlier.outcome === outcome;
+    return !rules.underLoad && !attemptsAt(log, job).some(failedAlike);
+  }
+
+  private confirm(failures: readonly Settled[]): void {
+    for (const { attempt } of failures) if (attempt.unconfirmed) this.session.log.append("slow", { id: attempt.id });
+  }
+
+  private haltAsDown(): void {
+    const { failures } = this.watch;
+    const { attempt } = failures.at(-1)!;
+    const fix =
+      attempt.outcome === "timeout"
+        ? "Check the server, or raise `timeout` if it is only slow. The next run draws them again."
+        : "Fix the cause, then run again.";
+    this.dispatcher.halt(attempt, `That makes ${count(failures.length, "failed sample")} in a row. ${fix}`);
   }
 }
 

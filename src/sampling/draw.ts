@@ -73,4 +73,5 @@ async function drawPhase(session: Session, cells: PlannedCell[], quota: Quota): 
     () => session.stop !== undefined,
     (job) => session.logging(() => callers.get(job.cell.model)!.draw(job)),
   );
+  for (const caller of new Set(callers.values())) await session.logging(() => caller.close());
 }

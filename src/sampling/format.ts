@@ -1,5 +1,6 @@
 import { isRecord } from "../base/collections.js";
 import type { Reply } from "../models/reply.js";
+import type { ModelInfo } from "../plan/model-types.js";
 import type { Definition, Request } from "../plan/types.js";
 
 // The lines of the call log. docs/call-log.md describes them for users.
@@ -28,6 +29,8 @@ export interface Attempt extends Reply {
   latency_ms?: number;
   /** The limit that a time-out ran into. */
   timeout_s?: number;
+  /** On a time-out that may have been an outage. It is data only if a `slow` line has its id. */
+  unconfirmed?: true;
   batch?: string;
 }
 
@@ -62,7 +65,11 @@ export interface LineTypes {
   edit: { id: string; spans: Span[] };
   check: { id: string; passed: boolean; output: string };
   /** A vector, or a call that failed. */
-  embedding: { id: string; model: string; vector?: number[]; error?: string };
+  embedding: { id: string; model: string; embedder?: string; vector?: number[]; error?: string };
+  /** An embedding model. `inherits` says that the vectors which 0.1.0 logged under its name are its own. */
+  embedder: { id: string; model: ModelInfo; inherits?: true };
+  /** The server turned out to be up, so the time-out with this id was a slow answer. */
+  slow: { id: string };
   /** A file was uploaded for the Batch API, then made a batch, then collected: a line for each step. */
   batch: {
     id: string;

@@ -1,3 +1,4 @@
+import { fitsCell } from "../models/given.js";
 import type { PlannedCell } from "../plan/types.js";
 import type { Attempt, SampleKey } from "./format.js";
 import type { CallLog } from "./log.js";
@@ -22,9 +23,22 @@ export function stands(attempt: Attempt | undefined, timeout: number): attempt i
   return attempt?.outcome === "answered" || attempt?.outcome === "truncated" || attempt?.outcome === "refused";
 }
 
+const OUTAGE = { outcome: "error", error: "no answer came in time, and the server seemed to be down" } as const;
+
+/** A sample's attempts, earliest first. A time-out is an error unless the server is known to have been up. */
+export function attemptsAt({ contents }: CallLog, job: Job): Attempt[] {
+  return contents
+    .attempts(keyOf(job))
+    .filter((attempt) => fitsCell(attempt, job.cell))
+    .map((attempt) => {
+      if (!attempt.unconfirmed || contents.find("slow", attempt.id)) return attempt;
+      return { id: attempt.id, at: attempt.at, latency_ms: attempt.latency_ms, text: "", ...OUTAGE };
+    });
+}
+
 /** The attempt that speaks for a sample: the earliest that stands, or else the latest failure. */
 export function sampleOf(log: CallLog, job: Job, timeout: number): Attempt | undefined {
-  const attempts = log.contents.attempts(keyOf(job));
+  const attempts = attemptsAt(log, job);
   return (
     attempts.find((attempt) => stands(attempt, timeout)) ?? attempts.findLast(({ outcome }) => outcome !== "cancelled")
   );

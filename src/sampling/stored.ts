@@ -8,6 +8,8 @@ const RARE_FIELDS = [
   "reasoning_tokens",
   "service_tier",
   "adapted",
+  "given",
+  "unconfirmed",
   "ttft_ms",
   "error",
   "timeout_s",
