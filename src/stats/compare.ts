@@ -1,113 +1,30 @@
-import { mean, sum } from "d3-array";
-import { type AnswerPair, asSamples, asSides, isSampled } from "./answers.js";
+import { type AnswerPair, asSamples, asSides } from "./answers.js";
 import { agreementScores, giniScores } from "./centring.js";
-import {
-  type Comparison,
-  comparison,
-  generalises,
-  isTestable,
-  nothingToCompare,
-  smallestP,
-  type TestResult,
-  withAtLeast,
-} from "./comparison.js";
+import type { Comparison, TestResult } from "./comparison.js";
 import { meanJaccard } from "./coverage.js";
 import { Z } from "./distributions.js";
-import { average, type Bounds, change, difference, type Estimate, UNBOUNDED, withoutInterval } from "./estimate.js";
+import { average, difference, type Estimate, UNBOUNDED, withoutInterval } from "./estimate.js";
 import { agreementOf, averageOf, varianceOf } from "./figures.js";
 import { meanOverItems, overItems } from "./items.js";
-import { type Clusters, sumByCluster } from "./jackknife.js";
-import { type CellFigure, interval, minus, pooled, rootRatio, tTest } from "./measured.js";
-import { permutationTest } from "./permutation.js";
+import type { Clusters } from "./jackknife.js";
+import { type CellFigure, interval, pooled, rootRatio, tTest } from "./measured.js";
+import {
+  compare,
+  isExact,
+  isOneSample,
+  type Method,
+  pairedT,
+  permuted,
+  shiftOnThese,
+  signFlipped,
+  type Table,
+  variationTest,
+  welch,
+} from "./paired.js";
 import { seededRandom, shuffled } from "./random.js";
 import { wilson } from "./shares.js";
-import { signFlipTest } from "./sign-flip.js";
 import { FEWEST_FOR_SD_INTERVAL, logVarianceError } from "./spread.js";
 import type { Sides } from "./urn.js";
-
-/** The items' answers, and each cell's figure under the baseline and under the other condition. */
-interface Table<T> {
-  pairs: readonly AnswerPair<T>[];
-  before: CellFigure[];
-  after: CellFigure[];
-  differences: number[];
-  clusters?: Clusters;
-}
-
-/** How to compare one figure between conditions. */
-interface Method<T> {
-  fewestAnswers: number;
-  noEffect: number;
-  figure(answers: AnswerPair<T>[0]): CellFigure;
-  onThese(table: Table<T>): TestResult;
-  overItems(table: Table<T>): TestResult;
-  /** A score for each answer, such that the difference of mean scores measures the change in the figure. */
-  scores(sides: Sides<T>): Sides<number>;
-}
-
-function compare<T>(
-  method: Method<T>,
-  all: readonly AnswerPair<T>[],
-  family: number,
-  allClusters?: Clusters,
-): Comparison {
-  const { noEffect } = method;
-  const { pairs, clusters } = withAtLeast(method.fewestAnswers, all, allClusters);
-  const items = pairs.length;
-  if (items === 0) return nothingToCompare(noEffect);
-  const before = pairs.map(([baseline]) => method.figure(baseline));
-  const after = pairs.map(([, other]) => method.figure(other));
-  const differences = before.map(({ value }, i) => change(value, after[i]!.value));
-  const table = { pairs, before, after, differences, clusters };
-
-  // With sides of very different size the differences are skewed, so the permutation test must agree.
-  const floor = isLopsided(pairs) ? permuted(pairs, method.scores)! : 0;
-  const atLeast = ({ effect, p }: TestResult, least: number) => ({ effect, p: p === null ? p : Math.max(p, least) });
-  const these = atLeast(method.onThese(table), floor);
-  const independent = sumByCluster(differences, clusters);
-  const onlyRuns = !isExact(pairs) && shiftOnThese(table).variance >= overItems(differences, clusters).variance / 2;
-  if (!generalises(independent, family)) {
-    return comparison({ these, items, noEffect, limitedBy: isExact(pairs) ? "items" : "runs" });
-  }
-  const general = atLeast(method.overItems(table), Math.max(floor, smallestP(independent)));
-  return comparison({ these, overItems: general, items, noEffect, limitedBy: onlyRuns ? "runs" : "items" });
-}
-
-/** Whether one side typically has half as many answers again as the other. */
-const isLopsided = <T>(pairs: readonly AnswerPair<T>[]) =>
-  !isExact(pairs) && Math.abs(mean(pairs, ([a, b]) => Math.log(asSamples(b).length / asSamples(a).length))!) > 0.4;
-
-/** Whether every cell is a distribution, so that no run is left to chance. */
-const isExact = <T>(pairs: readonly AnswerPair<T>[]) => pairs.every((pair) => !pair.some(isSampled));
-
-/** One item's samples are too few for a t-test of how much they vary. */
-const isOneSample = <T>(pairs: readonly AnswerPair<T>[]) => pairs.length === 1 && !isExact(pairs);
-
-function permuted<T>(pairs: readonly AnswerPair<T>[], scores: Method<T>["scores"]): number | null {
-  const sides = pairs.map(asSides);
-  return isTestable(sides) ? permutationTest(sides.map(scores)) : null;
-}
-
-const shiftOnThese = <T>({ before, after }: Table<T>) => minus(pooled(after), pooled(before));
-
-/** The mean shift of fixed items, with the interval of Welch (1947). */
-function welch<T>(table: Table<T>): Estimate {
-  const shift = shiftOnThese(table);
-  const cells = [...table.before, ...table.after];
-  if (cells.some(({ df }) => df === 0)) return withoutInterval(shift.value);
-  const unsteadiness = sum(cells, ({ variance, df }) => variance ** 2 / df) / table.pairs.length ** 4;
-  return interval({ ...shift, df: shift.variance ** 2 / unsteadiness });
-}
-
-function signFlipped<T>({ differences, clusters }: Table<T>, bounds: Bounds): TestResult {
-  return { effect: meanOverItems(differences, bounds, clusters), p: signFlipTest(sumByCluster(differences, clusters)) };
-}
-
-/** Equal differences have no variance, and their signs are then all the evidence. */
-function pairedT<T>({ differences, clusters }: Table<T>): number {
-  const shift = overItems(differences, clusters);
-  return shift.variance === 0 && shift.value !== 0 ? Number.MIN_VALUE : tTest(shift);
-}
 
 const MEANS: Method<number> = {
   fewestAnswers: 1,
@@ -144,10 +61,10 @@ const SPREAD: Method<number> = {
   noEffect: 1,
   figure: (scores) => varianceOf(scores),
   scores: giniScores,
-  onThese: (table) =>
-    isOneSample(table.pairs)
-      ? { effect: bonettRatio(table), p: permuted(table.pairs, giniScores) }
-      : { effect: rootRatio(pooled(table.before), pooled(table.after)), p: tTest(shiftOnThese(table)) },
+  onThese: (table) => ({
+    effect: isOneSample(table.pairs) ? bonettRatio(table) : rootRatio(pooled(table.before), pooled(table.after)),
+    p: variationTest(table, giniScores),
+  }),
   overItems(table) {
     const over = (figures: CellFigure[]) =>
       overItems(
@@ -173,9 +90,10 @@ const agreementInterval = ({ value, df }: CellFigure) => wilson((value * (df + 1
 function agreementOnThese<T>(table: Table<T>): TestResult {
   const { pairs, before, after } = table;
   const shift = shiftOnThese(table);
-  if (!isOneSample(pairs) && shift.variance > 0) return { effect: interval(shift, [-1, 1]), p: tTest(shift) };
+  const p = variationTest(table, agreementScores);
+  if (!isOneSample(pairs) && shift.variance > 0) return { effect: interval(shift, [-1, 1]), p };
   const effect = average(before.map((was, i) => difference(agreementInterval(was), agreementInterval(after[i]!))));
-  return { effect, p: permuted(pairs, agreementScores) };
+  return { effect, p };
 }
 
 /** The effect is the chance that two votes agree under the other condition, minus that under the baseline. */
