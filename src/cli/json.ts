@@ -15,7 +15,7 @@ export async function writeJson(to: string, { title, results }: StudyResult, omi
   if (to !== "-") {
     writeText(
       resolve(to),
-      Buffer.concat([...Array.from(pieces, (piece) => Buffer.from(piece)), Buffer.from("\n")]) as never,
+      Buffer.concat([...Array.from(pieces, (piece) => Buffer.from(piece)), Buffer.from("\n")]),
     );
     return;
   }

@@ -1,6 +1,8 @@
-import { appendFileSync, rmSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, mkdirSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { scoreRuns } from "llm-retest";
+import { runStudy, scoreRuns } from "llm-retest";
 import { beforeEach, expect, test } from "vitest";
 import { formatLine } from "../../src/sampling/format.js";
 import { CallLog } from "../../src/sampling/log.js";
@@ -113,35 +115,72 @@ test("a file that is no log is not written to", async () => {
   await expect(score(await counting(), { log: "items.csv" })).rejects.toThrow(/is not a call log/);
 });
 
-test("two processes share a log", async () => {
-  const server = await counting();
-  const study = (prompt) => ({
-    experiments: [{ kind: "score", name: prompt, model: server.model, prompt, scale: [0, 100], runs: 300 }],
-  });
-  write("a.yaml", study("a"));
-  write("b.yaml", study("b"));
-  await score(server, { prompt: "a", runs: 1 });
-  await Promise.all([cli(["run", "a.yaml"]), cli(["run", "b.yaml"])]);
-  expect([server.calls.length, logLines("attempt").length]).toEqual([600, 600]);
-  expect((await score(server, { prompt: "b", runs: 300 })).calls).toEqual({ new: 0, reused: 300, failed: 0 });
+test("thinking stays in the file, and out of memory", async () => {
+  await score(await serve(() => "<think>Maybe 10.</think>\n70"), { runs: 1 });
+  const [line] = logLines("attempt");
+  expect(line.text).toContain("Maybe");
+  expect(reopened("calls.jsonl").contents.attempts(line)[0].text).toBe("70");
 });
 
-test("a full disk stops the spending, and the next run goes on", async () => {
-  const server = await counting();
-  write("study.yaml", {
-    experiments: [{ kind: "score", model: server.model, prompt: "p", scale: [0, 100], runs: 500, concurrency: 2 }],
+const study = ({ model }, options) => ({
+  experiments: [{ kind: "score", model, prompt: "p", scale: [0, 100], runs: 40, ...options }],
+});
+
+test("processes that share a log draw different samples side by side", async () => {
+  // Neither is answered until both have asked.
+  const server = await serve(async () => {
+    while (new Set(server.calls.map(({ prompt }) => prompt)).size < 2) await sleep(5);
+    return "50";
   });
-  const full = await exec("bash", [
-    "-c",
-    'trap "" XFSZ; ulimit -f 8; exec "$@"',
-    "-",
-    process.execPath,
-    CLI,
-    "run",
-    "study.yaml",
-  ]);
-  expect(full).toMatchObject({ status: 3, stderr: expect.stringMatching(/Stopped spending: cannot write the log/) });
-  expect(server.calls.length).toBeLessThan(40);
-  expect((await cli(["run", "study.yaml"])).status).toBe(0);
-  expect(server.calls.length).toBeLessThanOrEqual(503);
+  write("a.yaml", study(server, { prompt: "a", timeout: 60 }));
+  write("b.yaml", study(server, { prompt: "b", timeout: 60 }));
+  await Promise.all([cli(["run", "a.yaml"]), cli(["run", "b.yaml"])]);
+  expect([server.calls.length, logLines("attempt").length]).toEqual([80, 80]);
+  expect((await score(server, { prompt: "b", runs: 40 })).calls).toEqual({ new: 0, reused: 40, failed: 0 });
+});
+
+test("a second process that wants the same samples waits, and reuses them", async () => {
+  let second;
+  let waiting;
+  const server = await serve(async () => {
+    second ??= cli(["run", "study.yaml", "--json", "-"]);
+    waiting ??= once(second.child.stderr, "readable");
+    await waiting;
+    return "50";
+  });
+  write("study.yaml", study(server));
+  await runStudy("study.yaml");
+  const { stdout, stderr } = await second;
+  expect(stderr).toContain("waiting for another run");
+  expect([JSON.parse(stdout).experiments[0].calls.reused, server.calls.length]).toEqual([40, 40]);
+  expect(readdirSync(".").sort()).toEqual(["calls.jsonl", "study.html", "study.yaml"]);
+});
+
+test("the lock of a run that was killed goes stale, and locking leaves Ctrl-C as it was", async () => {
+  const listeners = process.listenerCount("SIGINT");
+  let lock;
+  const server = await serve(() => {
+    lock ??= readdirSync(".").find((name) => name.endsWith(".lock"));
+    return "50";
+  });
+  await score(server);
+  mkdirSync(lock);
+  utimesSync(lock, new Date(Date.now() - 6000), new Date(Date.now() - 6000));
+  expect((await score(server, { runs: 5 })).calls.new).toBe(1);
+  expect(process.listenerCount("SIGINT")).toBe(listeners);
+});
+
+test("a full disk stops the spending, a run on it wastes no call, and the next with room goes on", async () => {
+  const server = await serve(() => `${"Hmm. ".repeat(2000)}\nScore: 50`);
+  write("study.yaml", study(server, { concurrency: 2 }));
+  const limited = (kilobytes) =>
+    exec("bash", ["-c", `ulimit -f ${kilobytes}; exec "$@"`, "-", process.execPath, CLI, "run", "study.yaml"]);
+  const full = { status: 3, stderr: expect.stringMatching(/Stopped spending: cannot write the log/) };
+  expect([await limited(8), server.calls.length]).toMatchObject([full, 0]);
+  expect(await limited(100)).toMatchObject(full);
+  const { length } = server.calls;
+  expect(length).toBeLessThan(14);
+  expect([await limited(100), server.calls.length]).toMatchObject([full, length]);
+  expect((await runStudy("study.yaml")).results[0].complete).toBe(true);
+  expect(server.calls.length).toBeLessThanOrEqual(42);
 });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { labelVotes } from "llm-retest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { issueCoverage, labelVotes } from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
 import { costOf } from "../../src/models/prices.js";
 import { folder, logLines, times } from "../support/folder.js";
@@ -30,6 +31,28 @@ describe("a budget", () => {
     expect(server.calls).toHaveLength(10);
   });
 
+  test.each([
+    ["no cap", {}, { completion_tokens: 20_000 }],
+    ["a cap that the server ignores", { max_tokens: 5 }, { completion_tokens: 20_000 }],
+    ["thinking that only the total shows", { max_tokens: 5 }, { completion_tokens: 1, total_tokens: 20_010 }],
+  ])("in dollars is overshot by one call at most, after a short answer and with %s", async (_, params, usage) => {
+    const server = await serve(({ index }) => completion("yes", index > 0 && { usage: { prompt_tokens: 10, ...usage } }));
+    await vote({ model: { ...server.model, price: { input: 0, output: 10 } } }, { params, budget: { usd: 0.05 } });
+    expect(server.calls).toHaveLength(2);
+  });
+
+  test.each([
+    [{ usd: 1000 }, {}],
+    [{ usd: 0.05 }, { max_tokens: 5 }],
+  ])("of %j lets calls with %j run side by side", async (budget, params) => {
+    const server = await serve(async ({ index }) => {
+      while (index > 4 && server.peak < 32) await sleep(5);
+      return "yes";
+    });
+    const model = { ...server.model, price: { input: 0, output: 10 } };
+    expect((await vote({ model }, { params, budget, timeout: 30 })).calls.new).toBe(40);
+  });
+
   test("in dollars takes a call that timed out to have run to its cap", async () => {
     const server = await serve(() => {});
     const model = { ...server.model, price: { input: 0, output: 1000 } };
@@ -49,7 +72,22 @@ describe("a budget", () => {
     await expect(vote(server, { runs: 2_000_000, conditions: { a: {}, b: {} } })).rejects.toThrow(
       /over the limit of 2,000,000/,
     );
+    const items = Array.from({ length: 10_001 }, (_, i) => `q${i}`);
+    await expect(vote(server, { items, prompt: "{{text}}", runs: 2 })).rejects.toThrow(/20,002 new calls/);
     expect(server.calls).toEqual([]);
+  });
+
+  test("is needed for a judge's calls before any answer is paid for", async () => {
+    const server = await serve(() => "It leaks.");
+    const issues = Array.from({ length: 40 }, (_, i) => ({ id: `issue-${i}`, description: `Fault ${i}`, patterns: ["leak"] }));
+    const review = (options) => issueCoverage({ model: server.model, prompt: "Review.", issues, runs: 100, ...options });
+    const match = { model: server.model };
+    await expect(review({ match })).rejects.toThrow(/12,100 new calls/);
+    expect(server.calls).toEqual([]);
+
+    await review({ runs: 99 });
+    await expect(review({ match })).rejects.toThrow(/12,001 new calls/);
+    expect(server.calls).toHaveLength(99);
   });
 });
 
@@ -60,6 +98,17 @@ test("prices come from the table for a hosted model, and are unknown for any oth
   expect(cost("not-a-model", "https://api.openai.com/v1")).toBeNull();
   expect(cost("gpt-oss-20b", "http://localhost:11434/v1")).toBeNull();
   expect(cost("gpt-4o-mini", "https://llm.example.org/v1")).toBeNull();
+});
+
+test("prices follow the service tier, and a provider's other addresses and spellings", () => {
+  const cost = (name, endpoint, service_tier) => costOf({ info: { name, endpoint } }, { input_tokens: 1e5, service_tier });
+  const tiers = ["auto", "flex", "priority"].map((tier) => cost("gpt-5", "https://api.openai.com/v1", tier));
+  expect(tiers).toEqual([0.125, 0.0625, 0.25].map((usd) => expect.closeTo(usd, 6)));
+  expect(cost("gpt-5", "https://eu.api.openai.com/v1")).toBeCloseTo(0.125, 6);
+  expect(cost("models/gemini-2.5-flash", "https://generativelanguage.googleapis.com/v1beta/openai")).toBeCloseTo(0.03, 6);
+  const llama = "meta-llama/Llama-3.3-70B-Instruct-Turbo";
+  expect(cost(llama, "https://api.together.ai/v1")).toBeGreaterThan(0);
+  expect(cost("gpt-5", "https://eu.api.openai.com.example.org/v1")).toBeNull();
 });
 
 test("a dry run shows the prompt, calls, tokens and cost, and touches nothing", async () => {

@@ -2,7 +2,8 @@ import { completion, serve } from "./server.js";
 
 /**
  * The Batch API, with the fields of the SDK's `FileObject` and `Batch` types. A batch ends when it is polled while
- * `state.ready` is true; `state.outcome` turns its output lines into a status, an output file and an error file.
+ * `state.ready` is true. `answer` gives a text or a whole response, and
+ * `state.outcome` turns its output lines into a status, an output file and an error file.
  */
 export async function serveBatches(answer = () => "yes") {
   const files = new Map();
@@ -14,15 +15,17 @@ export async function serveBatches(answer = () => "yes") {
     ready: true,
     outcome: (lines) => ["completed", lines.toReversed(), []],
     afterCreate() {},
+    /** How many polls from now on get a 404. */
+    denials: 0,
   };
 
   /** @param {import("openai/resources/batches").Batch} batch */
   function finish(batch) {
-    const lines = state.requests[state.batches.indexOf(batch)].map(({ custom_id, body }) => ({
-      custom_id,
-      response: { status_code: 200, body: completion(answer(body)) },
-      error: null,
-    }));
+    const lines = state.requests[state.batches.indexOf(batch)].map(({ custom_id, body }) => {
+      const text = answer(body);
+      const response = typeof text === "string" ? { status_code: 200, body: completion(text) } : text;
+      return { custom_id, response, error: null };
+    });
     const [status, output, errors] = state.outcome(lines);
     Object.assign(batch, { status, output_file_id: jsonl(output), error_file_id: jsonl(errors) });
   }
@@ -54,6 +57,7 @@ export async function serveBatches(answer = () => "yes") {
       return state.afterCreate(call) ?? batch;
     }
     if (!id) return { object: "list", data: state.batches, has_more: false };
+    if (state.denials-- > 0) return call.send(404, { error: { message: "No batch found" } });
     const batch = state.batches.find((batch) => batch.id === id);
     if (state.ready && batch.status === "in_progress") finish(batch);
     return batch;
