@@ -13,10 +13,7 @@ export async function writeJson(to: string, { title, results }: StudyResult, omi
   const experiments = omitText ? results.map(textless) : results;
   const pieces = jsonPieces({ title, version: VERSION, experiments });
   if (to !== "-") {
-    writeText(
-      resolve(to),
-      Buffer.concat([...Array.from(pieces, (piece) => Buffer.from(piece)), Buffer.from("\n")]),
-    );
+    writeText(resolve(to), Buffer.concat([...Array.from(pieces, (piece) => Buffer.from(piece)), Buffer.from("\n")]));
     return;
   }
   for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");

@@ -13,10 +13,13 @@ export type TableUse = Map<string | undefined, string[]>;
 
 type Row = Record<string, unknown>;
 
-const asGrid = (rows: Row[]) => {
+function asGrid(rows: Row[]): unknown[][] {
   const header = distinct(rows.flatMap(Object.keys));
-  return [header, ...rows.map((row) => header.map((name) => row[name] ?? ""))];
-};
+  const grid = [header, ...rows.map((row) => header.map((name) => row[name] ?? ""))];
+  // A row that is left blank would be passed over, and the rows after it would get other ids.
+  const hasBlank = grid.some((cells) => cells.every((cell) => !String(cell).trim()));
+  return hasBlank ? grid.map((cells, i) => [...cells, i || "row_in_original"]) : grid;
+}
 
 const delimited = (delimiter: string) => (rows: Row[]) =>
   `${(requireModule("papaparse") as typeof import("papaparse")).unparse(asGrid(rows), { delimiter, newline: "\n" })}\n`;
@@ -53,7 +56,7 @@ export function copyUsedColumns(file: string, copy: string, use: TableUse, code:
   else writeFileSync(copy, write ? write(sheets[0]!) : workbook([...use.keys()], sheets));
   if (hash(narrow(read(copy))) !== hash(sheets))
     throw new InputError(
-      `${file} has rows that hold nothing but unused columns. Remove those rows, or give each an id.`,
+      `${file} reads differently without its unused columns. Remove them from it, or save it as JSON.`,
     );
 }
 

@@ -83,7 +83,9 @@ test("a batch that is out is not new to a dry run, and counts against the budget
 test("a batch whose prompt was edited is named, and its answers are logged for the earlier prompt", async () => {
   const service = await withBatchOut();
   const edited = { prompt: "{{text}}." };
-  expect((await vote(service, { ...edited, dryRun: true })).warnings.join()).toMatch(/batch-0 \(6 samples\).*not collected/);
+  expect((await vote(service, { ...edited, dryRun: true })).warnings.join()).toMatch(
+    /batch-0 \(6 samples\).*not collected/,
+  );
   expect((await vote(service, edited)).warnings.join()).toMatch(/batch-0.*now in the log/);
   expect((await vote(service, edited)).warnings.join()).not.toContain("batch-0");
   expect([(await vote(service)).calls.reused, sizes(service)]).toEqual([6, [6, 6]]);
@@ -111,7 +113,11 @@ test("a refused max_tokens is sent again under its newer name, within the same b
   const error = { message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead." };
   const service = await serveBatches((body) => (body.max_tokens ? { status_code: 400, body: { error } } : echo(body)));
   const result = await vote(service, { params: { max_tokens: 5 }, budget: { calls: 6 } });
-  expect([result.complete, sizes(service), service.requests[1][0].body.max_completion_tokens]).toEqual([true, [6, 6], 5]);
+  expect([result.complete, sizes(service), service.requests[1][0].body.max_completion_tokens]).toEqual([
+    true,
+    [6, 6],
+    5,
+  ]);
   expect(logLines("attempt").at(-1).cap_sent_as).toBe("max_completion_tokens");
 });
 
@@ -135,7 +141,10 @@ test("files are split by model and at 50,000 requests", async () => {
   await vote(service, { conditions: { a: {}, b: { model: { ...service.model, name: "other" } } } });
   expect(service.requests.map(([{ body }]) => body.model).sort()).toEqual(["other", "test-model"]);
   const files = toFiles(Array(50_001).fill({ body: {} }));
-  expect(files.map(({ lines }) => [lines.length, JSON.parse(lines.at(-1)).custom_id])).toEqual([[50_000, "49999"], [1, "0"]]);
+  expect(files.map(({ lines }) => [lines.length, JSON.parse(lines.at(-1)).custom_id])).toEqual([
+    [50_000, "49999"],
+    [1, "0"],
+  ]);
 });
 
 test("a server with no Batch API does not block later plain runs", async () => {

@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import * as XLSX from "@e965/xlsx";
-import { runStudy } from "llm-retest";
 import { beforeEach, expect, test } from "vitest";
 import { commonFolder } from "../../src/study/export.js";
 import { copyUsedColumns } from "../../src/study/table-excerpt.js";
-import { cli, folder, read, write } from "../support/folder.js";
+import { CLI, cli, exec, folder, read, write } from "../support/folder.js";
 import { completion, serve } from "../support/server.js";
 
 beforeEach(() => void folder());
@@ -14,7 +13,8 @@ const score = { kind: "score", scale: [1, 5] };
 
 function workbook(sheets) {
   const book = XLSX.utils.book_new();
-  for (const [name, grid] of Object.entries(sheets)) XLSX.utils.book_append_sheet(book, XLSX.utils.aoa_to_sheet(grid), name);
+  for (const [name, grid] of Object.entries(sheets))
+    XLSX.utils.book_append_sheet(book, XLSX.utils.aoa_to_sheet(grid), name);
   return XLSX.write(book, { type: "buffer", bookType: "xlsx" });
 }
 
@@ -22,10 +22,22 @@ test("an export holds no unused column and no unused text from the log, and rebu
   const message = { reasoning: "PRIVATE reasoning" };
   const { model } = await serve(() => completion("<think>PRIVATE thought</think>4", { message, note: "PRIVATE" }));
   const asked = { ...score, model, prompt: "{{text}}", runs: 2 };
-  write("a.csv", 'PRIVATE title\n\nID;Text;Email;Topic\n1;"one, ""two""\nthree";PRIVATE@example.org;x\n2; b;PRIVATE;y\n');
+  write(
+    "a.csv",
+    'PRIVATE title\n\nID;Text;Email;Topic\n1;"one, ""two""\nthree";PRIVATE@example.org;x\n2; b;PRIVATE;y\n',
+  );
   write("b.jsonl", '{"user":{"name":"Ann","email":"PRIVATE"},"gold":3,"notes":"PRIVATE"}\n');
   write("c.yaml", "- { text: 007, email: PRIVATE }\n- { text: 1.50, email: PRIVATE }\n");
-  write("d.xlsx", workbook({ items: [["text", "email"], ["q", "PRIVATE"]], other: [["PRIVATE"]] }));
+  write(
+    "d.xlsx",
+    workbook({
+      items: [
+        ["text", "email"],
+        ["q", "PRIVATE"],
+      ],
+      other: [["PRIVATE"]],
+    }),
+  );
   write("e.csv", "item,text,email\na,3,PRIVATE\na,4,PRIVATE\n");
   write("study.yaml", {
     experiments: [
@@ -53,14 +65,17 @@ test("a column that a notebook's code names stays, since its functions are given
   expect(read("copy.csv")).toBe("text,unit_test\nq,t\n");
 });
 
-test("an export that fails leaves nothing behind", async () => {
-  const { model } = await serve(() => "4");
+test("a row that holds nothing but unused columns keeps its place", () => {
   write("items.csv", "text,email\nq,a\n,b\nr,c\n");
-  write("study.yaml", { experiments: [{ ...score, model, items: "items.csv", prompt: "{{text}}", runs: 1 }] });
-  await runStudy("study.yaml");
-  const { status, stderr } = await cli(["export", "study.yaml", "--out", "out"]);
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/nothing but unused columns/)]);
-  expect(readdirSync(".").sort()).toEqual(["calls.jsonl", "items.csv", "study.yaml"]);
+  copyUsedColumns("items.csv", "copy.csv", new Map([[undefined, ["text"]]]), "");
+  expect(read("copy.csv")).toBe("text,row_in_original\nq,1\n,2\nr,3\n");
+});
+
+test("an export that runs out of room leaves nothing behind", async () => {
+  write("study.yaml", { experiments: [{ ...score, answers: [{ text: "3" }] }] });
+  const command = [process.execPath, CLI, "export", "study.yaml", "--out", "out"];
+  const { status, stderr } = await exec("bash", ["-c", 'ulimit -f 8; exec "$@"', "-", ...command]);
+  expect([status, stderr, readdirSync(".")]).toEqual([2, expect.stringMatching(/cannot write/), ["study.yaml"]]);
 });
 
 test("the folder that is exported holds every file, and Windows paths on two drives are refused", () => {

@@ -20,7 +20,11 @@ function reopened(file) {
 }
 
 test.each([10, 2000])("editing one gold in 10 MB of %i items logs only what changed", async (count) => {
-  const items = Array.from({ length: count }, (_, i) => ({ id: `q${i}`, text: `${i} `.padEnd(1e7 / count, "x"), gold: 1 }));
+  const items = Array.from({ length: count }, (_, i) => ({
+    id: `q${i}`,
+    text: `${i} `.padEnd(1e7 / count, "x"),
+    gold: 1,
+  }));
   const [{ item }] = (await score(items)).tables.cells;
   const before = statSync("calls.jsonl").size;
   await score(items.map((row) => (row.id === item ? { ...row, gold: 5 } : row)));
@@ -30,7 +34,11 @@ test.each([10, 2000])("editing one gold in 10 MB of %i items logs only what chan
 });
 
 test("every version of the items reads back as it was, whatever was added, dropped, moved or edited", () => {
-  const fields = { id: fc.nat(6).map(String), text: fc.constantFrom("a", "long ".repeat(20)), gold: fc.constantFrom(null, 1, [2]) };
+  const fields = {
+    id: fc.nat(6).map(String),
+    text: fc.constantFrom("a", "long ".repeat(20)),
+    gold: fc.constantFrom(null, 1, [2]),
+  };
   const rows = fc.uniqueArray(fc.record(fields, { requiredKeys: ["id"] }), { selector: ({ id }) => id });
   fc.assert(
     fc.property(fc.array(rows, { maxLength: 6 }), (versions) => {

@@ -36,7 +36,9 @@ describe("a budget", () => {
     ["a cap that the server ignores", { max_tokens: 5 }, { completion_tokens: 20_000 }],
     ["thinking that only the total shows", { max_tokens: 5 }, { completion_tokens: 1, total_tokens: 20_010 }],
   ])("in dollars is overshot by one call at most, after a short answer and with %s", async (_, params, usage) => {
-    const server = await serve(({ index }) => completion("yes", index > 0 && { usage: { prompt_tokens: 10, ...usage } }));
+    const server = await serve(({ index }) =>
+      completion("yes", index > 0 && { usage: { prompt_tokens: 10, ...usage } }),
+    );
     await vote({ model: { ...server.model, price: { input: 0, output: 10 } } }, { params, budget: { usd: 0.05 } });
     expect(server.calls).toHaveLength(2);
   });
@@ -79,8 +81,13 @@ describe("a budget", () => {
 
   test("is needed for a judge's calls before any answer is paid for", async () => {
     const server = await serve(() => "It leaks.");
-    const issues = Array.from({ length: 40 }, (_, i) => ({ id: `issue-${i}`, description: `Fault ${i}`, patterns: ["leak"] }));
-    const review = (options) => issueCoverage({ model: server.model, prompt: "Review.", issues, runs: 100, ...options });
+    const issues = Array.from({ length: 40 }, (_, i) => ({
+      id: `issue-${i}`,
+      description: `Fault ${i}`,
+      patterns: ["leak"],
+    }));
+    const review = (options) =>
+      issueCoverage({ model: server.model, prompt: "Review.", issues, runs: 100, ...options });
     const match = { model: server.model };
     await expect(review({ match })).rejects.toThrow(/12,100 new calls/);
     expect(server.calls).toEqual([]);
@@ -101,11 +108,15 @@ test("prices come from the table for a hosted model, and are unknown for any oth
 });
 
 test("prices follow the service tier, and a provider's other addresses and spellings", () => {
-  const cost = (name, endpoint, service_tier) => costOf({ info: { name, endpoint } }, { input_tokens: 1e5, service_tier });
+  const cost = (name, endpoint, service_tier) =>
+    costOf({ info: { name, endpoint } }, { input_tokens: 1e5, service_tier });
   const tiers = ["auto", "flex", "priority"].map((tier) => cost("gpt-5", "https://api.openai.com/v1", tier));
   expect(tiers).toEqual([0.125, 0.0625, 0.25].map((usd) => expect.closeTo(usd, 6)));
   expect(cost("gpt-5", "https://eu.api.openai.com/v1")).toBeCloseTo(0.125, 6);
-  expect(cost("models/gemini-2.5-flash", "https://generativelanguage.googleapis.com/v1beta/openai")).toBeCloseTo(0.03, 6);
+  expect(cost("models/gemini-2.5-flash", "https://generativelanguage.googleapis.com/v1beta/openai")).toBeCloseTo(
+    0.03,
+    6,
+  );
   const llama = "meta-llama/Llama-3.3-70B-Instruct-Turbo";
   expect(cost(llama, "https://api.together.ai/v1")).toBeGreaterThan(0);
   expect(cost("gpt-5", "https://eu.api.openai.com.example.org/v1")).toBeNull();
