@@ -12,7 +12,12 @@ await Promise.all([
   build({
     ...shared,
     // The repository's own scripts and tests share the Jupyter set-up, as `tools`.
-    entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", tools: "src/notebook/jupyter.ts" },
+    entryPoints: {
+      index: "src/index.ts",
+      cli: "src/cli/main.ts",
+      tools: "src/notebook/jupyter.ts",
+      kernel: "src/notebook/launcher/main.ts",
+    },
     platform: "node",
     format: "esm",
     splitting: true,

@@ -21,34 +21,43 @@ import { evidenceOf } from "./run/result.js";
 import type {
   CoverageResult,
   LoadResult,
+  Naming,
   RepeatResult,
   Result,
   ScoreResult,
   Summary,
   VotesResult,
 } from "./run/result-types.js";
-import { insistOnEnd, prepare, replayingIfTraced } from "./run/run.js";
+import { checkedOptions, insistOnEnd, prepare } from "./run/run.js";
 import { type Comparison, compareResults } from "./study/compare.js";
 import { publish } from "./study/publish.js";
 import { type Section, toMaterial } from "./study/sections.js";
 
 const here = (): Context => ({ dir: process.cwd(), progress: liveProgress() });
 
-async function run<R extends Result>(kind: KindName, options: unknown): Promise<R> {
-  return insistOnEnd((await prepare(kindNamed(kind)!, options, here())()) as R);
+async function run<R extends Summary>(kind: KindName, options: unknown): Promise<R> {
+  return insistOnEnd((await prepare(kindNamed(kind)!, options, here())()) as unknown as R);
 }
 
 /** How far do scores spread, and does a band rubric narrow them? */
-export const scoreRuns = (options: ScoreOptions): Promise<ScoreResult> => run("score", options);
+export const scoreRuns = <Extra extends string = never>(
+  options: ScoreOptions & Naming<Extra>,
+): Promise<ScoreResult<Extra>> => run("score", options);
 
 /** How often does the label flip, and how many votes settle it? */
-export const labelVotes = (options: VotesOptions): Promise<VotesResult> => run("votes", options);
+export const labelVotes = <Extra extends string = never>(
+  options: VotesOptions & Naming<Extra>,
+): Promise<VotesResult<Extra>> => run("votes", options);
 
 /** Which issues does a free-text answer always, sometimes or never raise? */
-export const issueCoverage = (options: CoverageOptions): Promise<CoverageResult> => run("coverage", options);
+export const issueCoverage = <Extra extends string = never>(
+  options: CoverageOptions & Naming<Extra>,
+): Promise<CoverageResult<Extra>> => run("coverage", options);
 
 /** Is the output the same, and if not, does the difference matter? */
-export const repeatProbe = (options: RepeatOptions): Promise<RepeatResult> => run("repeat", options);
+export const repeatProbe = <Extra extends string = never>(
+  options: RepeatOptions & Naming<Extra>,
+): Promise<RepeatResult<Extra>> => run("repeat", options);
 
 /** Do accuracy and waiting time hold as concurrency grows? */
 export const loadSweep = (options: LoadOptions): Promise<LoadResult> => run("load", options);
@@ -61,7 +70,7 @@ export async function decide(options: DecideOptions): Promise<Decision> {
 
 /** Has a model propose an issue catalogue from a result's answers. Returns YAML to edit, for `issues`. */
 export async function discoverIssues(result: Summary, options: DiscoverOptions = {}): Promise<string> {
-  const prepared = prepareDiscovery(evidenceOf(result), replayingIfTraced(validate(discoverOptions, options)), here());
+  const prepared = prepareDiscovery(evidenceOf(result), checkedOptions(discoverOptions, options), here());
   const { evidence, stop } = await prepared.collect();
   if (stop) throw new IncompleteError(stop.message, result);
   return catalogueYaml(evidence);
@@ -76,8 +85,8 @@ export function assertExpectations(result: Summary): void {
 }
 
 /** Sets versions side by side: what was edited, what changed, and whether that is more than luck. */
-export function compare(...results: (Summary | readonly Summary[])[]): Comparison {
-  return compareResults(results.flat(), liveProgress());
+export function compare<Of extends Result>(...results: (Of | readonly Of[])[]): Comparison<Of> {
+  return compareResults(results.flat() as Of[], liveProgress()) as unknown as Comparison<Of>;
 }
 
 export interface ReportOptions {

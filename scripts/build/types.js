@@ -1,13 +1,14 @@
 // tslab checks cells with TypeScript 5.0, which cannot read zod's types, and users do not have danfo's installed.
 // So the option types are written out from the schemas, and danfo's declarations are copied in.
 import { execFile } from "node:child_process";
-import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import { compile } from "json-schema-to-typescript";
 import * as z from "zod";
+import { copyDanfoTypes } from "./danfo.js";
 
 async function loadSchemas() {
   const outfile = resolve("dist/schemas.js");
@@ -32,7 +33,7 @@ const toJsonSchema = (schema) => z.toJSONSchema(schema, { io: "input", unreprese
 
 /** A list written `as const` should be welcome too. */
 const readonlyLists = (declaration) =>
-  declaration.replace(/(\b(?:scale|labels|levels|fields|perturb|command)\?*: )/g, "$1readonly ");
+  declaration.replace(/(\b(?:scale|labels|levels|fields|perturb|command|raters|keep|criteria)\?*: )/g, "$1readonly ");
 
 async function optionTypes({ KINDS, decideOptions, discoverOptions }) {
   const schemas = {
@@ -74,8 +75,5 @@ export async function writeTypes() {
   writeFileSync("dist/types/run/option-types.d.ts", await optionTypes(schemas));
   writeFileSync("dist/study.schema.json", studySchema(schemas));
 
-  const filter = (path) => path.endsWith(".d.ts") || (statSync(path).isDirectory() && !path.endsWith("test"));
-  cpSync("node_modules/danfojs-node/dist", "dist/types/danfo", { recursive: true, filter });
-  const frames = "dist/types/run/frames.d.ts";
-  writeFileSync(frames, readFileSync(frames, "utf8").replace('"danfojs-node"', '"../danfo/danfojs-node/src/index.js"'));
+  copyDanfoTypes();
 }

@@ -1,45 +1,40 @@
-import { quote } from "../base/text.js";
 import type { Cell } from "../evidence/types.js";
 import { percent, points } from "../report/figures.js";
 import type { Value } from "../report/types.js";
-import { clamp } from "../stats/estimate.js";
-import { compareAgreement, compareLabels, runsToDetectShares } from "../stats/index.js";
-import type { Contrast, Yardstick } from "./contrasts.js";
-import { effectText, isClear, runsAdvice, scopeNote } from "./sentences.js";
+import type { Answers } from "../stats/index.js";
+import { compareAgreement, compareLabels } from "../stats/index.js";
+import type { Measure } from "./contrasts.js";
+import { onAnswers } from "./contrasts.js";
+import { inPoints } from "./sentences.js";
 
-// Conditions compared on answers that are equal or not: labels or whole texts.
+/** A change in a share, for a sentence. */
+export const pointsText = (change: number): string => inPoints(Math.abs(change) * 100);
 
-export const BY_AGREEMENT: Yardstick<Cell, Value> = {
-  steadiness: { effect: "agreement_shift", p: "agreement_p", test: compareAgreement, answers: ({ values }) => values },
-  shift: { effect: "label_shift", p: "shift_p", test: compareLabels, answers: ({ values }) => values },
-  caption:
-    "Agreement is the chance that two answers to an item are the same. Label shift is the share of answers that moved.",
-};
-
-/** `before` is the baseline's agreement, and `runs` the samples in a cell. */
-export function agreementSentence(
-  { condition, baseline, steadiness: agreement }: Contrast,
-  before: number | null,
-  runs: number,
-): string {
-  const [name, base] = [quote(condition), quote(baseline)];
-  const change = agreement.effect?.value;
-  if (change === undefined || agreement.p === null)
-    return `${name} cannot be compared with ${base}: they share too few readable, independent answers.`;
-  const effect = `in points, the chance that two answers agree moved by ${effectText(agreement, points)}`;
-  if (isClear(agreement))
-    return `${name} is ${change > 0 ? "steadier" : "less steady"} than ${base}: ${effect}.${scopeNote(agreement)}`;
-  const advice =
-    change && before !== null
-      ? runsAdvice(runsToDetectShares(before, clamp(before + change, 0, 1)), agreement, runs)
-      : "";
-  return `The data cannot tell whether ${name} is steadier than ${base}: ${effect}.${advice}`;
-}
-
-export function shiftSentence({ condition, baseline, shift }: Contrast): string | undefined {
-  if (!shift.effect || shift.p === null) return undefined;
-  const moved = effectText(shift, percent);
-  return isClear(shift)
-    ? `${quote(condition)} gives other labels than ${quote(baseline)}: the share of votes that moved is ${moved}.${scopeNote(shift)}`
-    : `${quote(condition)} shows no clear shift in labels: the share of votes that moved is ${moved}.`;
+/** The tests between conditions whose answers are equal or not. `noun` is what they are, such as "vote". */
+export function byAgreement<C extends Cell>(noun: string, answersOf: (cell: C) => Answers<Value>): Measure<C>[] {
+  return [
+    {
+      role: "steadiness",
+      effect: "agreement_shift",
+      p: "agreement_p",
+      these: true,
+      test: onAnswers(compareAgreement, answersOf),
+      subject: `how often two ${noun}s agree`,
+      write: points,
+      size: (shift) => Math.abs(shift ?? 0) * 4,
+      claim: (shift, name, base) =>
+        `${name} is ${shift! > 0 ? "steadier" : "less steady"} than ${base}: two ${noun}s agree ${pointsText(shift!)} ${shift! > 0 ? "more" : "less"} often`,
+    },
+    {
+      role: "shift",
+      effect: "label_shift",
+      p: "shift_p",
+      test: onAnswers(compareLabels, answersOf),
+      subject: `which ${noun}s are given`,
+      write: percent,
+      size: (moved) => (moved ?? 0) * 1.5,
+      claim: (moved, name, base) =>
+        `${name} answers differently from ${base}: ${percent(moved ?? 0)} of its ${noun}s went another way`,
+    },
+  ];
 }

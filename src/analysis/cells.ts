@@ -1,28 +1,28 @@
 import { countIf, groupBy, isPresent, obtain } from "../base/collections.js";
+import { estimateColumns } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
-import { varies } from "../evidence/types.js";
-import type { Row, Value } from "../report/types.js";
-import { type Estimate, shareOverItems, tally, wilson } from "../stats/index.js";
+import { isLost, varies } from "../evidence/types.js";
+import type { Value } from "../report/types.js";
+import type { Answers, Bounds } from "../stats/index.js";
+import { countOf, type Estimate, meanOverItems, shareOf, shareOverItems, sharesOf, wilson } from "../stats/index.js";
 
 /** The cells that have samples, item by item. */
 export function cellsOf({ samples, items }: Evidence): Cell[] {
-  const gold = new Map(items.map((item) => [item.id, item.gold]));
+  const facts = new Map(items.map((item) => [item.id, item]));
   const byItem = new Map<string, Map<string, Cell>>();
   let cell: Cell | undefined;
   for (const sample of samples) {
     const { item, condition } = sample;
     if (cell?.item !== item || cell.condition !== condition) {
       const ofItem = obtain(byItem, item, () => new Map<string, Cell>());
-      cell = obtain(ofItem, condition, () => ({
-        item,
-        condition,
-        gold: gold.get(item) ?? null,
-        samples: [],
-        values: [],
-      }));
+      cell = obtain(ofItem, condition, () => {
+        const values: Value[] = [];
+        const about = facts.get(item)!;
+        return { item, condition, gold: about.gold ?? null, facts: about, samples: [], values, answers: values };
+      });
     }
     cell.samples.push(sample);
-    if (sample.status === "ok") cell.values.push(sample.value);
+    if (!isLost(sample)) cell.values.push(sample.value);
   }
   return [...byItem.values()].flatMap((ofItem) => [...ofItem.values()]);
 }
@@ -42,26 +42,12 @@ export function matched<C extends Pick<Cell, "item">>(baseline: readonly C[], ot
   return other.flatMap((cell): [C, C][] => (byItem.has(cell.item) ? [[byItem.get(cell.item)!, cell]] : []));
 }
 
-/** An estimate as three columns. */
-export function columns<Name extends string>(name: Name, estimate: Estimate | null | undefined) {
-  const row = {
-    [name]: estimate?.value ?? null,
-    [`${name}_lo`]: estimate?.lo ?? null,
-    [`${name}_hi`]: estimate?.hi ?? null,
-  };
-  return row as Record<Name | `${Name}_lo` | `${Name}_hi`, number | null>;
-}
-
-/** The estimate that `columns` stored. */
-export function estimateIn(row: Row, name: string): Estimate | null {
-  const [value, lo, hi] = [row[name], row[`${name}_lo`] ?? null, row[`${name}_hi`] ?? null] as (number | null)[];
-  return isPresent(value) ? { value, lo: lo ?? null, hi: hi ?? null } : null;
-}
-
 /** How many values are distinct, and the share of the commonest. One value agrees with nothing, so it has no share. */
-export function sameness(values: readonly Value[]): { distinct: number | null; modal: Estimate | null } {
-  const counts = [...tally(values).values()];
-  return { distinct: counts.length || null, modal: values.length > 1 ? wilson(counts[0]!, values.length) : null };
+export function sameness(answers: Answers<Value>): { distinct: number | null; modal: Estimate | null } {
+  const shares = sharesOf(answers);
+  const [commonest] = shares.keys();
+  const modal = countOf(answers) > 1 ? shareOf(answers, (answer) => answer === commonest) : null;
+  return { distinct: shares.size || null, modal };
 }
 
 function compliance({ samples }: Cell) {
@@ -77,16 +63,16 @@ export const VERSION_COLUMNS = ["served_model", "fingerprint", "provider"] as co
  * The columns that follow `item` and `condition` in every kind's `cells` table. A row names those two itself: on Node 20,
  * an object that starts with a spread gets a shape of its own, which takes 12 KB a row.
  */
-export function cellColumns(cell: Cell, values: readonly Value[] = cell.values) {
-  const { distinct, modal } = sameness(values);
+export function cellColumns(cell: Cell, answers: Answers<Value> = cell.answers) {
+  const { distinct, modal } = sameness(answers);
   const { k, n } = compliance(cell);
   return {
     n: cell.samples.length,
     n_ok: cell.values.length,
     n_failed: cell.samples.length - n,
     distinct,
-    ...columns("modal_share", modal),
-    ...columns("compliant_share", wilson(k, n)),
+    ...estimateColumns("modal_share", modal),
+    ...estimateColumns("compliant_share", wilson(k, n)),
     mixed: VERSION_COLUMNS.some((column) => varies(cell.samples, column)),
   };
 }
@@ -102,16 +88,29 @@ export function conditionColumns(condition: string, cells: readonly Cell[], alph
     n: cells.reduce((sum, { samples }) => sum + samples.length, 0),
     n_ok: cells.reduce((sum, { values }) => sum + values.length, 0),
     alpha,
-    ...columns("compliant_share", compliantShare(cells)),
+    ...estimateColumns("compliant_share", compliantShare(cells)),
   };
 }
 
-/** The wanted columns that hold something in at least one row. */
-export const filled = (rows: readonly Row[], wanted: readonly string[]): string[] =>
-  wanted.filter((column) => rows.some((row) => isPresent(row[column])));
-
-/** The rows with the highest `instability` first. Rows without one go last. */
-export function leastStable<T>(rows: readonly T[], instability: (row: T) => number | null | undefined): T[] {
-  const ranked = rows.map((row) => ({ row, rank: instability(row) ?? -Number.MAX_VALUE }));
+/** The rows with the highest figure first. Rows without one go last. */
+export function descending<T>(rows: readonly T[], figure: (row: T) => number | null | undefined): T[] {
+  const ranked = rows.map((row) => ({ row, rank: Math.min(figure(row) ?? -Number.MAX_VALUE, Number.MAX_VALUE) }));
   return ranked.sort((a, b) => b.rank - a.rank).map(({ row }) => row);
+}
+
+/** For each cell, the group of items that it is not independent of. Undefined where all are independent. */
+export function clustersOf({ cluster }: Pick<Evidence, "cluster">, cells: readonly Cell[]): string[] | undefined {
+  return cluster === undefined ? undefined : cells.map(({ facts }) => String(facts.columns?.[cluster]));
+}
+
+/** The mean of a figure over the cells that have one, with an interval that allows for clusters. */
+export function overItems<C extends Cell>(
+  evidence: Pick<Evidence, "cluster">,
+  cells: readonly C[],
+  figure: (cell: C, place: number) => number | null,
+  bounds?: Bounds,
+): Estimate | null {
+  const figures = cells.map(figure);
+  const having = cells.filter((_, i) => figures[i] !== null);
+  return meanOverItems(figures.filter(isPresent), bounds, clustersOf(evidence, having));
 }

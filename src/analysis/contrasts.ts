@@ -1,95 +1,139 @@
+import { estimateColumns } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import type { Row } from "../report/types.js";
-import { type Comparison, holm, type Pair, type Test } from "../stats/index.js";
-import { byCondition, columns, matched } from "./cells.js";
-import type { View } from "./types.js";
+import type { Answers, Clusters, Comparison, Test } from "../stats/index.js";
+import { correct } from "../stats/index.js";
+import { byCondition, clustersOf, matched } from "./cells.js";
+import { differences } from "./differences.js";
+import type { Write } from "./sentences.js";
+import type { Contribution } from "./types.js";
 
-/** A condition against the baseline: whether its answers are steadier, and whether they moved. */
-export interface Contrast {
-  condition: string;
-  baseline: string;
-  steadiness: Comparison;
-  shift: Comparison;
-}
+/** What a test is about: whether answers are steadier, whether they moved, and whether they are closer to gold. */
+export type Role = "steadiness" | "shift" | "rightness";
 
-/** One of a kind's two tests, with the names of its columns. */
-interface Measure<C, T> {
+/** One condition against another. */
+export type Contrast = { condition: string; baseline: string } & Partial<Record<Role, Comparison>>;
+
+/** One of a kind's tests between conditions, with the names of its columns and its wording. */
+export interface Measure<C> {
+  role: Role;
   effect: string;
   p: string;
-  test: Test<T>;
-  answers(cell: C): readonly T[];
+  /** Whether the test on these very items is reported too, in columns that end in `_these`. */
+  these?: boolean;
+  test(pairs: readonly [C, C][], family: number, clusters?: Clusters): Comparison;
+  /** What is compared, to follow "no clear difference in". */
+  subject: string;
+  write: Write;
+  /** How large an effect is, so that a doubled spread is about 1. Effects of different measures compete by it. */
+  size(effect: number | null): number;
+  /** The claim that a clear effect supports, in plain words and with no full stop. The effect is null if it has no size. */
+  claim(effect: number | null, condition: string, baseline: string): string;
 }
 
-/** How a kind compares conditions. */
-export interface Yardstick<C, A, B = A> {
-  steadiness: Measure<C, A>;
-  shift: Measure<C, B>;
-  caption?: string;
-}
+/** A test on each side's answers. */
+export const onAnswers =
+  <C, T>(test: Test<T>, answers: (cell: C) => Answers<T>): Measure<C>["test"] =>
+  (pairs, family, clusters) =>
+    test(
+      pairs.map(([a, b]) => [answers(a), answers(b)]),
+      family,
+      clusters,
+    );
 
-/** What a comparison of versions changes about the tests between conditions. */
+/** What criteria and versions change about the tests between conditions. */
 export interface Pairing {
+  /** How many times over the same tests are made, as on each criterion. */
+  families?: number;
   /** Versions that were tried and are not among the conditions. They count in the correction. */
-  untested: number;
+  untested?: number;
+  /** The conditions to compare. Default: those that `against` gives. */
+  pairs?: [baseline: string, condition: string][];
   /** Whether two cells may not be tested against each other: they share samples, or are not the same item. */
-  excludes(baseline: Cell, other: Cell): boolean;
+  excludes?(baseline: Cell, other: Cell): boolean;
 }
 
-/** For each condition but the baseline, the cells that it may be tested on, beside the baseline's. */
-export function cellsAgainstBaseline<C extends Cell>(
+/** For each two conditions that are compared, the cells that they may be tested on. */
+export function pairedCells<C extends Cell>(
   evidence: Evidence,
   cells: readonly C[],
-  pairing?: Pairing,
-): [string, [C, C][]][] {
-  const [baseline, ...others] = byCondition(evidence, cells);
-  return others.map(([name, some]) => [name, matched(baseline![1], some).filter(([a, b]) => !pairing?.excludes(a, b))]);
-}
-
-/** `test` on each set of pairs, with Holm's correction across them and across `untested` more that are not shown. */
-export function testEach<T>(test: Test<T>, sets: readonly Pair<T>[][], untested = 0): Comparison[] {
-  const tests = sets.map((pairs) => test(pairs, sets.length + untested));
-  const adjusted = holm([...tests.map(({ p }) => p), ...Array<number>(untested).fill(1)]);
-  return tests.map((each, i) => ({ ...each, p: adjusted[i] ?? null }));
-}
-
-/** Each condition against the baseline, with the `comparisons` table and its view. */
-export function compareConditions<C extends Cell, A, B>(
-  evidence: Evidence,
-  cells: readonly C[],
-  { steadiness, shift, caption }: Yardstick<C, A, B>,
-  pairing?: Pairing,
-): { contrasts: Contrast[]; rows: Row[]; view: View } {
-  const baseline = evidence.conditions[0]!.name;
-  const others = cellsAgainstBaseline(evidence, cells, pairing);
-  function measured<T>({ test, answers }: Measure<C, T>): Comparison[] {
-    const sets = others.map(([, pairs]) => pairs.map(([a, b]): Pair<T> => [answers(a), answers(b)]));
-    return testEach(test, sets, pairing?.untested);
-  }
-  const [steadier, moved] = [measured(steadiness), measured(shift)];
-  const contrasts = others.map(([condition], i) => ({
-    condition,
+  { pairs, excludes }: Pairing = {},
+) {
+  const groups = byCondition(evidence, cells);
+  const names = [...groups.keys()];
+  const baselines = evidence.against === "all" ? names : names.slice(0, 1);
+  const compared =
+    pairs ?? baselines.flatMap((baseline, i) => names.slice(i + 1).map((name) => [baseline, name] as const));
+  return compared.map(([baseline, condition]) => ({
     baseline,
-    steadiness: steadier[i]!,
-    shift: moved[i]!,
+    condition,
+    cells: matched(groups.get(baseline)!, groups.get(condition)!).filter(([a, b]) => !excludes?.(a, b)),
   }));
+}
 
-  const rows = contrasts.map((contrast) => {
-    const { items, scope } = contrast.steadiness.items > 0 ? contrast.steadiness : contrast.shift;
-    return {
-      condition: contrast.condition,
-      baseline,
-      items,
-      ...columns(steadiness.effect, contrast.steadiness.effect),
-      [steadiness.p]: contrast.steadiness.p,
-      ...columns(shift.effect, contrast.shift.effect),
-      [shift.p]: contrast.shift.p,
-      scope,
-    };
+/** The tests between conditions: the `comparisons` table, and what it shows. */
+export function comparisons<C extends Cell>(
+  evidence: Evidence,
+  cells: readonly C[],
+  measures: readonly Measure<C>[],
+  pairing: Pairing,
+): Contribution {
+  const paired = pairedCells(evidence, cells, pairing);
+  const family = (paired.length + (pairing.untested ?? 0)) * (pairing.families ?? 1);
+  const tests = measures.map(({ test }) =>
+    correct(
+      paired.map(({ cells }) =>
+        test(
+          cells,
+          family,
+          clustersOf(
+            evidence,
+            cells.map(([cell]) => cell),
+          ),
+        ),
+      ),
+      family - paired.length,
+    ),
+  );
+  const contrasts = paired.map(({ condition, baseline }, i): Contrast => {
+    return { condition, baseline, ...Object.fromEntries(measures.map(({ role }, j) => [role, tests[j]![i]])) };
   });
-  const shown = ["condition", "baseline", "items", steadiness.effect, steadiness.p, shift.effect, shift.p, "scope"];
+  const shown = measures.flatMap(({ effect, p, these }) => [effect, p, ...(these ? [`${p}_these`] : [])]);
+  const said = differences(evidence, contrasts, measures);
   return {
     contrasts,
-    rows,
-    view: { name: "comparisons", title: "Against the baseline", caption, columns: shown, main: true },
+    tables: { comparisons: contrasts.map((contrast) => contrastRow(contrast, measures)) },
+    views: [
+      {
+        name: "comparisons",
+        title: "Tests between conditions",
+        columns: ["condition", "baseline", "items", ...shown, "scope"],
+      },
+    ],
+    findings: said,
+    advice: said.some((finding) => finding?.topic === "doubt" && finding.headline)
+      ? [
+          "`planStudy(result, { detect })` says how many items and runs would show a difference of the size that matters to you.",
+        ]
+      : [],
+    methods:
+      contrasts.length > 0
+        ? [
+            "Conditions are paired by item. A test speaks for items like these where enough of them differ, and else for these items alone. The p-values have Holm's correction.",
+          ]
+        : [],
   };
+}
+
+function contrastRow<C>(contrast: Contrast, measures: readonly Measure<C>[]): Row {
+  const tests = measures.map(({ role }) => contrast[role]!);
+  const { items, scope } = tests.find((test) => test.items > 0) ?? tests[0]!;
+  const row: Row = { condition: contrast.condition, baseline: contrast.baseline, items };
+  for (const [i, { effect, p, these }] of measures.entries()) {
+    const test = tests[i]!;
+    Object.assign(row, estimateColumns(effect, test.effect), { [p]: test.p });
+    if (these)
+      Object.assign(row, estimateColumns(`${effect}_these`, test.these.effect), { [`${p}_these`]: test.these.p });
+  }
+  return { ...row, scope };
 }

@@ -1,133 +1,152 @@
-import { distinct } from "../base/collections.js";
+import { countIf, distinct } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import { count, list, quote, whole } from "../base/text.js";
-import type { Evidence, Limits } from "../evidence/types.js";
+import { clip, count, list, quote, whole } from "../base/text.js";
+import type { Column, Declarations, RowOf, WorstCase } from "../evidence/columns.js";
+import { estimateIn, withEnds } from "../evidence/columns.js";
+import { isFailure } from "../evidence/status.js";
+import { REPEATED } from "../evidence/tables.js";
+import type { Cell, Evidence, Limits } from "../evidence/types.js";
+import { isLost } from "../evidence/types.js";
 import { suggest } from "../plan/suggest.js";
-import { formatFor } from "../report/figures.js";
+import { formatOf } from "../report/figures.js";
 import type { Row } from "../report/types.js";
-import { withoutInterval } from "../stats/estimate.js";
-import { estimateIn } from "./cells.js";
-import type { Analysis } from "./types.js";
+import { descending } from "./cells.js";
+import type { Write } from "./sentences.js";
+import { allOf, labelOf } from "./sentences.js";
+import type { Analysis, Contribution, Finding } from "./types.js";
+import { joined } from "./types.js";
 
 type Limit = Limits[string];
 
-/** The columns of `cells` that hold names. Any other is a number, or a yes or no that counts as 1 or 0. */
-const TEXT_COLUMNS = ["item", "condition", "majority", "band", "gold"];
+/** The columns of `cells` that a gate may limit: numbers, and a yes or no, which counts as 1 or 0. */
+const gateable = (cells: Declarations): Declarations =>
+  Object.fromEntries(Object.entries(withEnds(cells)).filter(([name, { unit }]) => unit !== "text" && name !== "gold"));
 
-/** Refuses limits on columns that `cell`, a row of the kind's `cells` table, does not have. */
-export function checkLimits(expect: Limits, cell: Row): void {
-  const numeric = Object.keys(cell).filter((column) => !TEXT_COLUMNS.includes(column));
-  for (const [column, { min = -Infinity, max = Infinity }] of Object.entries(expect)) {
-    const refuse = (problem: string) => new InputError(problem, ["expect", column]);
-    if (!numeric.includes(column))
-      throw refuse(
-        `is no numeric column of \`cells\`. ${suggest(
-          column,
-          numeric.filter((name) => !/_(lo|hi)$/.test(name)),
-        )}`,
-      );
-    if (min > max) throw refuse("has min above max.");
-    if (/share|chance/.test(column) && Math.max(min, max === Infinity ? 0 : max) > 1)
-      throw refuse("is a share: write 0.9 for 90%.");
+/** Refuses limits that could not be meant. `cells` declares the kind's table of that name. */
+export function checkLimits(expect: Limits, cells: Declarations): void {
+  const columns = gateable(cells);
+  for (const [name, { min, max }] of Object.entries(expect)) {
+    const refuse = (problem: string) => new InputError(problem, ["expect", name]);
+    if (!Object.hasOwn(columns, name)) {
+      const known = Object.keys(columns).filter((other) => other in cells);
+      throw refuse(`is no numeric column of \`cells\`. ${suggest(name, known)}`);
+    }
+    if ((min ?? -Infinity) > (max ?? Infinity)) throw refuse("has min above max.");
+    const { unit } = columns[name]!;
+    const outside = [min, max].some((limit) => limit !== undefined && (limit < 0 || limit > 1));
+    if (outside && unit === "share") throw refuse("is a share: write 0.9 for 90%.");
+    if (outside && unit === "flag") throw refuse("is a yes or no: write 1 or 0.");
   }
 }
 
-/**
- * The range in which a figure could lie had the unreadable and failed samples been answers, so that they can never
- * help it pass. Null where they could move it anywhere.
- */
-function worstCase(column: string, value: number, cell: Row): [number, number] | null {
-  const n = cell.n as number;
-  // These two shares count an unreadable answer against themselves already.
-  const ok =
-    column === "compliant_share" || column === "valid_share" ? n - (cell.n_failed as number) : (cell.n_ok as number);
-  // One answer cannot differ from itself.
-  if (column.startsWith("distinct") && n < 2) return null;
-  if (n === ok || column === "n" || column === "n_ok") return [value, value];
-  if (column.startsWith("distinct")) return [value, value + n - ok];
-  if (!/(^|_)(share|agreement)(_(?!lo$|hi$)|$)/.test(column)) return null;
-  return [(value * ok) / n, (value * ok + n - ok) / n];
-}
+const intactOnly: WorstCase = (value, { samples }) => (samples.some(isLost) ? null : [value, value]);
 
-function judge(cell: Row, column: string, { min = -Infinity, max = Infinity }: Limit) {
-  const figure = cell[column];
-  const estimate = typeof figure === "boolean" ? withoutInterval(Number(figure)) : estimateIn(cell, column);
-  const range = estimate && worstCase(column, estimate.value, cell);
+function judge(row: Row, cell: Cell, name: string, column: Column, { min = -Infinity, max = Infinity }: Limit) {
+  const figure = row[name];
+  const estimate = typeof figure === "boolean" ? { value: Number(figure), lo: null, hi: null } : estimateIn(row, name);
+  const range = estimate && (column.worstCase ?? intactOnly)(estimate.value, cell);
   const excess = range ? Math.max(min - range[0], range[1] - max) : Infinity;
-  const passed = excess <= 1e-9;
   const crosses = (limit: number) => (estimate?.lo ?? Infinity) < limit && limit < (estimate?.hi ?? -Infinity);
-  // A figure that normally has an interval and here has none, as with equal scores, settles nothing either.
-  const open = estimate !== null && (crosses(min) || crosses(max) || (`${column}_lo` in cell && estimate.lo === null));
-  const unread = (cell.n as number) - (cell.n_ok as number);
-  const shown = estimate ? formatFor(column)(estimate.value) : "unknown";
-  const row = {
-    item: cell.item!,
-    condition: cell.condition!,
-    column,
+  const verdict: RowOf<typeof REPEATED.expectations> = {
+    item: cell.item,
+    condition: cell.condition,
+    column: name,
     value: estimate?.value ?? null,
     min: Number.isFinite(min) ? min : null,
     max: Number.isFinite(max) ? max : null,
-    passed,
-    open,
+    // Tables hold eight digits.
+    passed: excess <= 1e-8,
+    // A figure that normally has an interval and here has none, as with equal scores, settles nothing either.
+    open: estimate !== null && (crosses(min) || crosses(max) || (column.interval && estimate.lo === null)),
   };
-  return {
-    row,
-    excess,
-    said: `${cell.item} under ${cell.condition} (${shown}${unread > 0 ? `, ${whole(unread)} unreadable or failed` : ""})`,
-  };
+  return { verdict, excess, lost: countIf(cell.samples, isLost) };
 }
 
+/** Judges `expect`. `rows` is the kind's `cells` table, in the order of `cells`. */
 export function gate(
-  { expect = {}, missing }: Evidence,
-  cells: readonly Row[],
-): Pick<Analysis, "findings" | "views" | "tables"> & { failures: string[] } {
-  const findings: string[] = [];
-  const failures: string[] = [];
-  const rows = Object.entries(expect).flatMap(([column, limit]) => {
-    const verdicts = cells
-      .map((cell) => judge(cell, column, limit))
-      .sort((a, b) => (a.excess === b.excess ? 0 : b.excess > a.excess ? 1 : -1));
-    const failed = verdicts.filter(({ row }) => !row.passed);
-    const open = verdicts.filter(({ row }) => row.open).length;
-    const bounds = [
-      limit.min !== undefined && `at least ${limit.min}`,
-      limit.max !== undefined && `at most ${limit.max}`,
-    ];
-    const rule = `${column} ${bounds.filter(Boolean).join(" and ")}`;
+  evidence: Evidence,
+  cells: readonly Cell[],
+  rows: readonly Row[],
+  declared: Declarations,
+): Analysis {
+  const { expect = {}, missing } = evidence;
+  const columns = gateable(declared);
+  const each = Object.entries(expect).map(([name, limit]) => {
+    const column = columns[name]!;
+    const format = formatOf(column.unit);
+    const judged = descending(
+      rows.map((row, i) => judge(row, cells[i]!, name, column, limit)),
+      ({ excess }) => excess,
+    );
+    const failed = judged.filter(({ verdict }) => !verdict.passed);
+    const open = countIf(judged, ({ verdict }) => verdict.open);
+    const bounds = (write: Write) =>
+      list(
+        [limit.min, limit.max].flatMap((end, i) =>
+          end === undefined ? [] : `at ${i ? "most" : "least"} ${write(end)}`,
+        ),
+      );
+    const rule = `${name} ${bounds(String)}`;
     const doubt =
       open > 0 ? ` The interval leaves it open in ${count(open, "cell")}: more runs could turn the result.` : "";
-    if (failed.length > 0) {
-      const worst = list(failed.slice(0, 3).map(({ said }) => said));
-      failures.push(
-        `Expectation failed: ${rule} does not hold in ${whole(failed.length)} of ${count(cells.length, "cell")}. Worst: ${worst}.${doubt}`,
-      );
-    } else if (missing > 0)
-      failures.push(`Expectation failed: ${rule} cannot be judged with ${count(missing, "sample")} missing.`);
-    else
-      findings.push(
-        `Expectation met: ${rule} holds in ${cells.length > 1 ? `all ${count(cells.length, "cell")}` : "the one cell"}.${doubt}`,
-      );
-    return verdicts.map(({ row }) => row);
+    const worst = failed.slice(0, 3).map(({ verdict: { item, condition, value }, lost }) => {
+      const found = value === null ? "no figure" : format(value);
+      return `${item} under ${labelOf(evidence, condition)} with ${found}${lost > 0 ? ` and ${whole(lost)} unreadable or failed` : ""}`;
+    });
+
+    const failure =
+      failed.length > 0
+        ? `Expectation failed: ${rule} does not hold in ${whole(failed.length)} of ${count(rows.length, "cell")}. Worst: ${worst.join("; ")}.${doubt}`
+        : missing > 0 && `Expectation failed: ${rule} cannot be judged with ${count(missing, "sample")} missing.`;
+    const where = rows.length > 1 ? ` in ${whole(failed.length)} of ${count(rows.length, "case")}` : "";
+    const finding: Finding = failure
+      ? {
+          topic: "gate",
+          weight: failed.length,
+          text: failure,
+          headline: `The gate failed: “${column.label.toLowerCase()}” should be ${bounds(format)}, and ${failed.length > 0 ? `is not${where}` : "samples are missing"}.`,
+        }
+      : {
+          topic: "gate",
+          weight: -1,
+          text: `Expectation met: ${rule} holds in ${rows.length > 1 ? allOf(rows.length, "cell") : "the one cell"}.${doubt}`,
+        };
+    return { findings: [finding], failures: failure ? [failure] : [], verdicts: judged.map(({ verdict }) => verdict) };
   });
-  const views =
-    rows.length > 0
-      ? [{ name: "expectations", title: "Expectations", caption: "The worst first.", columns: Object.keys(rows[0]!) }]
-      : [];
-  return { findings, failures, views, tables: { expectations: rows } };
+  return joined(...each, {
+    tables: { expectations: each.flatMap(({ verdicts }) => verdicts) },
+    views: [
+      {
+        name: "expectations",
+        title: "Expectations",
+        caption: "The worst first.",
+        columns: Object.keys(REPEATED.expectations),
+      },
+    ],
+  });
 }
 
 /** A failure for each pinned condition that another model answered. */
-export function pinFailures({ conditions, samples }: Evidence): string[] {
-  return conditions.flatMap(({ name, model }) => {
-    const pin = model?.pin;
-    if (pin === undefined) return [];
-    const answers = samples.filter(
-      ({ condition, status }) => condition === name && !["error", "timeout", "cached", "refused"].includes(status),
-    );
-    const others = distinct(answers.map(({ served_model }) => served_model ?? "a model that it did not name")).filter(
-      (served) => served !== pin,
-    );
-    if (others.length === 0) return [];
-    return `Pin failed: ${quote(name)} is pinned to ${pin}, but the server answered with ${list(others)}. Once that is put right, start a new take with \`fresh\`.`;
-  });
+export function pins({ conditions, samples }: Evidence): Analysis {
+  return joined(
+    ...conditions.map(({ name, model }): Contribution | undefined => {
+      const pin = model?.pin;
+      if (pin === undefined) return undefined;
+      const answers = samples.filter(
+        ({ condition, status }) => condition === name && !isFailure(status) && status !== "refused",
+      );
+      const others = distinct(answers.map(({ served_model }) => served_model ?? "a model that it did not name")).filter(
+        (served) => served !== pin,
+      );
+      if (others.length === 0) return undefined;
+      const text = `Pin failed: ${quote(name)} is pinned to ${pin}, but the server answered with ${list(others)}.`;
+      const headline = `Another model answered than the pinned ${clip(pin, 40)}, so these figures are not its own.`;
+      const advice = "Once that is put right, start a new take with `fresh`.";
+      return {
+        findings: [{ topic: "trust", weight: 3, text, headline }],
+        failures: [`${text} ${advice}`],
+        advice: [advice],
+      };
+    }),
+  );
 }

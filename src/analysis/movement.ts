@@ -1,26 +1,19 @@
 import { mean } from "d3-array";
 import { distinct, isPresent } from "../base/collections.js";
 import { hash } from "../base/hash.js";
-import { count, list, quote } from "../base/text.js";
+import { list, quote } from "../base/text.js";
 import { question } from "../evidence/question.js";
 import type { Cell, ConditionFacts, Evidence, Sample } from "../evidence/types.js";
 import { NOISE_FLOOR } from "../plan/perturb.js";
 import { percent, significance } from "../report/figures.js";
 import type { Value } from "../report/types.js";
-import { compareLabels, type Pair, pairAgreement, tally } from "../stats/index.js";
+import type { AnswerPair } from "../stats/index.js";
+import { compareLabels, correct, disagreement, pairAgreement } from "../stats/index.js";
 import { byCondition, matched } from "./cells.js";
-import { testEach } from "./contrasts.js";
-import { isClear, scopeNote } from "./sentences.js";
-import type { Analysis } from "./types.js";
+import { called, isClear } from "./sentences.js";
+import type { Contribution, Finding } from "./types.js";
 
 // "What moved it?": conditions that ask the same question, and so should get the same answers.
-
-/** The chance that an answer from one side differs from an answer from the other. */
-function disagreement([a, b]: Pair<Value>): number | undefined {
-  const counts = tally(a);
-  const agreeing = b.reduce<number>((sum, value) => sum + (counts.get(value) ?? 0), 0);
-  return a.length > 0 && b.length > 0 ? 1 - agreeing / (a.length * b.length) : undefined;
-}
 
 /** The earlier condition that this one should agree with. */
 function referenceFor(condition: ConditionFacts, earlier: ConditionFacts[]): ConditionFacts | undefined {
@@ -32,17 +25,13 @@ function referenceFor(condition: ConditionFacts, earlier: ConditionFacts[]): Con
   );
 }
 
-export function movement(
-  evidence: Evidence,
-  cells: Cell[],
-  answerOf: (sample: Sample) => Value,
-): Pick<Analysis, "findings" | "views" | "tables"> {
+export function movement(evidence: Evidence, cells: Cell[], answerOf: (sample: Sample) => Value): Contribution {
   const { conditions } = evidence;
   const contrasts = conditions.flatMap((condition, i) => {
     const reference = referenceFor(condition, conditions.slice(0, i));
     return reference ? { condition, reference } : [];
   });
-  if (contrasts.length === 0) return { findings: [], views: [], tables: { movement: [] } };
+  if (contrasts.length === 0) return { tables: { movement: [] } };
 
   const groups = byCondition(evidence, cells);
   const answers = (cell: Cell | undefined) => cell?.samples.map(answerOf).filter(isPresent) ?? [];
@@ -55,7 +44,7 @@ export function movement(
       return {
         floor,
         rate: disagreement([before, after]),
-        pair: [[...before, ...(repeat ?? [])], after] as Pair<Value>,
+        pair: [[...before, ...(repeat ?? [])], after] as AnswerPair<Value>,
       };
     });
     return {
@@ -64,24 +53,31 @@ export function movement(
       floor: mean(items, ({ floor }) => floor) ?? null,
     };
   });
-  const tests = testEach(
-    compareLabels,
-    measured.map(({ pairs }) => pairs),
-  );
+  const tests = correct(measured.map(({ pairs }) => compareLabels(pairs, measured.length)));
 
-  const findings: string[] = [];
+  const findings: Finding[] = [];
   const rows = contrasts.map(({ condition, reference }, i) => {
     const { rate, floor } = measured[i]!;
     const test = tests[i]!;
     const changed = condition.take === reference.take ? undefined : changes(groups, reference, condition);
     if (rate !== null && floor !== null && test.p !== null) {
-      findings.push(
-        `${quote(condition.name)} ${isClear(test) ? "moved the answers" : "shows no clear change"}: its answers differ from those of ` +
-          `${quote(reference.name)} ${percent(rate)} of the time, against ${percent(floor)} for a plain repeat ` +
-          `(${significance(test.p)}; ${count(test.items, "item")}).${isClear(test) ? scopeNote(test) : ""}`,
-      );
+      const [name, base] = [called(evidence, condition.name), called(evidence, reference.name)];
+      const rates = `differ from those of ${base} ${percent(rate)} of the time, against ${percent(floor)} for a plain repeat`;
+      const only = isClear(test) && test.scope === "these items" && test.items > 1 ? " on these items" : "";
+      findings.push({
+        topic: isClear(test) ? "difference" : "doubt",
+        // It is the question that such a condition is there to answer.
+        weight: isClear(test) ? 2 + rate - floor : -test.p,
+        text: `${name} ${isClear(test) ? `moved the answers${only}` : "shows no clear change"}: its answers ${rates} (${significance(test.p)}).`,
+        headline: isClear(test) ? `${name} moved the answers${only}: they ${rates}.` : undefined,
+      });
     }
-    if (changed) findings.push(`From take ${quote(reference.take!)} to ${quote(condition.take!)}, ${changed.sentence}`);
+    if (changed)
+      findings.push({
+        topic: "steadiness",
+        weight: 1,
+        text: `From take ${quote(reference.take!)} to ${quote(condition.take!)}, ${changed.sentence}`,
+      });
     return {
       condition: condition.name,
       reference: reference.name,
@@ -91,11 +87,25 @@ export function movement(
       changed: changed?.what ?? null,
     };
   });
+  if (
+    tests.every((test) => !isClear(test)) &&
+    measured.some(({ rate }) => rate) &&
+    conditions.some(({ perturbation }) => perturbation)
+  )
+    findings.push({
+      topic: "doubt",
+      headline: "No harmless change to the prompt clearly moved the answers; more runs could show a small one.",
+    });
   const caption = "How often an answer differs from one under the reference, beside how often a plain repeat does.";
   return {
     findings,
+    advice: rows.some(
+      ({ changed }, i) => changed === null && contrasts[i]!.condition.take !== contrasts[i]!.reference.take,
+    )
+      ? ["An earlier take is found by its spelling and the experiment's `name`."]
+      : [],
     tables: { movement: rows },
-    views: [{ name: "movement", title: "What moved it", caption, columns: Object.keys(rows[0]!), main: true }],
+    views: [{ name: "movement", title: "What moved it", caption, columns: Object.keys(rows[0]!) }],
   };
 }
 
@@ -128,8 +138,7 @@ function changes(groups: Map<string, Cell[]>, before: ConditionFacts, after: Con
     earlier[0]! <= later.at(-1)! &&
     later[0]! <= earlier.at(-1)!
   ) {
-    const sentence =
-      "no time passed: both were drawn together, so they show nothing about drift. An earlier take is found by its spelling and the experiment's `name`.";
+    const sentence = "no time passed: both were drawn together, so they show nothing about drift.";
     return { what: null, sentence };
   }
   return { what: those(true) || "nothing", sentence: `${clauses.filter(Boolean).join("; ")}.` };

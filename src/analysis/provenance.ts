@@ -1,8 +1,9 @@
-import { extent, sum } from "d3-array";
+import { extent, max, sum } from "d3-array";
 import { countIf, distinct, groupBy } from "../base/collections.js";
 import { hash } from "../base/hash.js";
 import { count, list, whole } from "../base/text.js";
 import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";
+import { paramsInEffect } from "../evidence/types.js";
 import { renderMessages } from "../plan/prompt.js";
 import { rubricText } from "../plan/rubric.js";
 import { filledFields } from "../plan/ways.js";
@@ -22,7 +23,7 @@ export function modelPhrase({ model }: Pick<ConditionFacts, "model">): string | 
 
 /** For each condition, the facts that a reader needs to trust or repeat it. */
 export function provenance(evidence: Evidence): Row[] {
-  const groups = groupBy(evidence.samples, ({ condition }) => condition);
+  const groups = groupBy(callsIn(evidence), ({ condition }) => condition);
   return evidence.conditions.map((condition) => factsOf(evidence, condition, groups.get(condition.name) ?? []));
 }
 
@@ -32,15 +33,20 @@ function* valuesIn(samples: readonly Sample[], column: string): Generator<Value>
 }
 
 function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Sample[]): Row {
-  const { name, model, params, seedPerRep } = condition;
+  const { name, model, seedPerRep, ignores } = condition;
+  const params = paramsInEffect(condition);
   const seen = (column: string, most = 6) => list(distinct(valuesIn(samples, column)) as string[], most) || null;
   const total = (column: string) =>
     samples.some((sample) => sample[column] !== null) ? sum(samples, (sample) => sample[column] as number) : null;
   const statuses = [...tally(samples.map(({ status }) => status))].map(([status, n]) => `${whole(n)} ${status}`);
   const attempts = total("attempts");
-  const seed = seedPerRep === undefined ? (params?.seed ?? "none sent") : `${seedPerRep} + rep`;
+  const seed = ignores?.includes("seed")
+    ? "ignored by the server"
+    : seedPerRep === undefined
+      ? (params?.seed ?? "none sent")
+      : `${seedPerRep} + rep`;
   return {
-    condition: name,
+    condition: condition.label ?? name,
     "Requested model": model?.name ?? "unknown: the answers were recorded elsewhere",
     Quantisation: model?.quantization ?? null,
     Server: model?.server ?? null,
@@ -51,6 +57,7 @@ function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Samp
     Fingerprints: seen("fingerprint"),
     Providers: seen("provider"),
     Parameters: params ? JSON.stringify(params) : null,
+    "Ignored by the server": ignores ? list(ignores, 20) : null,
     Seed: model ? String(seed) : null,
     "Item order": shuffle === undefined ? null : `shuffled with seed ${shuffle}`,
     Concurrency: condition.concurrency ?? null,
@@ -68,13 +75,16 @@ function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Samp
 }
 
 /** How the samples were obtained: the start of every methods paragraph. */
-export function designMethods({ conditions, items, samples, ownReader, textLeftOut }: Evidence): string[] {
+export function designMethods(evidence: Evidence): string[] {
+  const { conditions, items, ownReader, textLeftOut, cluster } = evidence;
+  const samples = callsIn(evidence);
   const models = distinct(conditions.map(modelPhrase));
   const design = `${count(samples.length, "sample")} of ${count(items.length, "item")} under ${count(conditions.length, "condition")}`;
   return [
     models.length > 0
       ? `The experiment has ${design}, each from a request of its own to ${list(models, 8, "or")}.`
       : `The experiment has ${design}, recorded elsewhere.`,
+    ...(cluster ? [`Items that share a ${cluster} are not taken as independent in intervals and tests.`] : []),
     ...(ownReader ? ["Values were extracted by the author's own reader."] : []),
     ...(textLeftOut ? ["The text of prompts, items and answers was left out of this page."] : []),
   ];
@@ -90,7 +100,7 @@ export function prompts({ conditions, items: [first], ways }: Evidence): Excerpt
     const rendered =
       fields.size > 0 || (rubric && messages.length > 0) ? renderMessages({ messages, rubric }, fields) : [];
     return {
-      title: list(alike.map(({ name }) => name)),
+      title: list(alike.map(({ name, label }) => label ?? name)),
       panels: [
         ...messages.map(({ role, content }) => ({ label: `Template (${role})`, text: content })),
         ...rendered.map(({ role, content }) => ({ label: `As sent for ${first?.id} (${role})`, text: content })),
@@ -98,4 +108,29 @@ export function prompts({ conditions, items: [first], ways }: Evidence): Excerpt
       ],
     };
   });
+}
+
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+
+/** The samples that stand for one call each: an answer that holds several criteria has a sample for each. */
+function callsIn({ samples, criteria }: Evidence): Sample[] {
+  return criteria && criteria.form !== "apart"
+    ? samples.filter(({ criterion }) => criterion === criteria.each[0]!.name)
+    : samples;
+}
+
+/** Who answered, how often and when, in a few words each. */
+export function byline(evidence: Evidence): string[] {
+  const { conditions, items, samples } = evidence;
+  const [year, month, day] =
+    max(samples, ({ recorded_at }) => recorded_at)
+      ?.match(/^(\d{4})-(\d\d)-(\d\d)/)
+      ?.slice(1)
+      .map(Number) ?? [];
+  return [
+    list(distinct(conditions.map(({ model }) => model?.name)), 3),
+    items.length > 1 && count(items.length, "item"),
+    count(callsIn(evidence).length, "answer"),
+    month && `recorded ${day} ${MONTHS[month - 1]} ${year}`,
+  ].filter((part) => typeof part === "string" && part !== "") as string[];
 }

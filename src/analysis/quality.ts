@@ -1,13 +1,18 @@
-import { countIf, distinct, groupBy } from "../base/collections.js";
+import { sum } from "d3-array";
+import { countIf, distinct, groupBy, isPresent } from "../base/collections.js";
 import { count, list, quote, whole } from "../base/text.js";
+import { estimateColumns } from "../evidence/columns.js";
 import type { Status } from "../evidence/status.js";
 import type { Cell, ConditionFacts, Evidence, Sample } from "../evidence/types.js";
-import { varies } from "../evidence/types.js";
+import { isLost, paramsInEffect, varies } from "../evidence/types.js";
 import { tokenCap } from "../plan/conditions.js";
-import { percent, withInterval } from "../report/figures.js";
+import { percent } from "../report/figures.js";
+import type { Warning } from "../report/types.js";
 import { tally } from "../stats/index.js";
 import { byCondition, compliantShare, VERSION_COLUMNS } from "./cells.js";
-import { spoken, under } from "./sentences.js";
+import { about, under } from "./sentences.js";
+import type { Analysis, Contribution, Finding } from "./types.js";
+import { joined } from "./types.js";
 
 // What every kind has to say about the samples themselves.
 
@@ -25,78 +30,142 @@ const NOT_OK: Record<Exclude<Status, "ok">, [what: string, advice: string]> = {
 };
 
 const FORMS = { bare: "the bare value", json: "JSON alone" };
+/** Where more samples than this are lost, the figures speak for the rest alone. */
+const MOSTLY = 0.5;
+const MISSING = 0.1;
 
-export function formatFindings(evidence: Evidence, cells: Cell[]): string[] {
+/** What limits the figures, and whether it does so far enough that they cannot be trusted. */
+export function quality(evidence: Evidence, cells: Cell[], failuresAreData: boolean): Analysis {
   const groups = byCondition(evidence, cells);
-  const asked = evidence.conditions.flatMap(({ name, format }) => {
-    const share = format !== "free" && compliantShare(groups.get(name)!);
-    return share ? { condition: name, share, form: typeof format === "object" ? "a pattern" : FORMS[format] } : [];
-  });
-  const over = evidence.items.length > 1 ? `, over ${count(evidence.items.length, "item")}` : "";
-  return [...groupBy(spoken(evidence, asked), ({ form }) => form)].map(([form, some]) => {
-    const shares = some.map(
-      ({ condition, share }) =>
-        withInterval(share, percent) + (evidence.conditions.length > 1 ? ` under ${quote(condition)}` : ""),
-    );
-    return `The share of answers that kept to the format, ${form}, is ${list(shares, 6)}${over}.`;
-  });
+  return joined(
+    missingSamples(evidence),
+    { warnings: sampleWarnings(evidence, !failuresAreData) },
+    failuresAreData ? undefined : { findings: [lostSamples(evidence, groups)] },
+    { findings: [formatFinding(evidence, groups)], warnings: conditionWarnings(evidence, groups) },
+  );
 }
 
-export function sampleWarnings({ samples, missing }: Evidence, advises: boolean): string[] {
+function missingSamples({ samples, missing, criteria }: Evidence): Contribution | undefined {
+  if (missing === 0) return undefined;
+  const drawn = criteria && criteria.form !== "apart" ? samples.length / criteria.each.length : samples.length;
+  const planned = drawn + missing;
+  const headline = `The run is incomplete: ${whole(missing)} of ${count(planned, "planned answer")} ${missing === 1 ? "is" : "are"} missing`;
+  return {
+    findings: [
+      missing / planned >= MISSING
+        ? { topic: "trust", weight: 2, headline: `${headline}, so the figures cannot be trusted yet.` }
+        : { topic: "gate", weight: 0, headline: `${headline}.` },
+    ],
+    warnings: [
+      {
+        text: `Incomplete: ${count(missing, "planned sample")} not drawn.`,
+        advice: "The next run that may call the model draws them.",
+      },
+    ],
+  };
+}
+
+function lostSamples(evidence: Evidence, groups: Map<string, Cell[]>): Finding | undefined {
+  const spoilt = [...groups].flatMap(([name, cells]) => {
+    const samples = cells.flatMap((cell) => cell.samples);
+    const lost = samples.filter(isLost);
+    return lost.length > samples.length * MOSTLY ? { name, lost, all: samples.length } : [];
+  });
+  if (evidence.samples.length === 0)
+    return { topic: "trust", headline: "There are no answers yet.", text: "There are no answers yet." };
+  if (spoilt.length === 0) return undefined;
+  const [lost, all] = [spoilt.flatMap(({ lost }) => lost), sum(spoilt, ({ all }) => all)];
+  const statuses = [...tally(lost.map(({ status }) => status as keyof typeof NOT_OK)).keys()];
+  const what = statuses.length === 1 ? NOT_OK[statuses[0]!][0] : "could not be used";
+  const outcome = lost.length === all ? "there is nothing to measure" : "the figures cannot be trusted";
+  const text = under(
+    evidence,
+    spoilt.map(({ name }) => name),
+    `${whole(lost.length)} of ${count(all, "answer")} ${what}, so ${outcome}.`,
+  );
+  return { topic: "trust", weight: 1, text, headline: text };
+}
+
+function formatFinding(evidence: Evidence, groups: Map<string, Cell[]>): Finding | undefined {
+  const asked = evidence.conditions.filter(({ format }) => format !== "free");
+  const rows = asked.map(({ name }) => ({
+    condition: name,
+    ...estimateColumns("share", compliantShare(groups.get(name)!)),
+  }));
+  if (rows.every(({ share }) => share === null || share === 1)) return undefined;
+  const forms = distinct(
+    asked.map(({ format }) => (typeof format === "object" ? "a pattern" : FORMS[format as keyof typeof FORMS])),
+  );
+  const say = (share: string) => `the share of answers that kept to the format, ${list(forms, 3, "or")}, is ${share}`;
+  return { topic: "detail", text: about(evidence, rows, "share", percent, say) };
+}
+
+function sampleWarnings({ samples }: Evidence, advises: boolean): Warning[] {
   const bad = groupBy(
     samples.filter(({ status }) => status !== "ok"),
     ({ status }) => status as keyof typeof NOT_OK,
   );
-  const warnings = [...bad].map(([status, some]) => {
+  const warnings = [...bad].map(([status, some]): Warning => {
     const [what, advice] = NOT_OK[status];
-    const said = some
-      .map((sample) => (status === "unparsed" ? sample.text : sample.error))
-      .filter((text) => text !== null);
-    const examples = [...tally(said).keys()].slice(0, 3).map((text) => quote(text, 100));
+    const said = some.map((sample) => (status === "unparsed" ? sample.text : sample.error)).filter(isPresent);
+    const examples = [...tally(said).keys()].slice(0, 3).map((text) => quote(text, 60));
     const such = examples.length > 0 ? `, such as ${list(examples)}` : "";
-    return `${whole(some.length)} of ${count(samples.length, "sample")} ${what}${such}. ${advises ? advice : ""}`.trim();
+    return {
+      text: `${whole(some.length)} of ${count(samples.length, "sample")} ${what}${such}.`,
+      advice: (advises && advice) || undefined,
+    };
   });
-  if (missing > 0)
-    warnings.unshift(
-      `Incomplete: ${count(missing, "planned sample")} not drawn. The next run that may call the model draws them.`,
-    );
   const hidden = countIf(samples, (sample) => sample.gateway_retries);
   if (hidden > 0)
-    warnings.push(
-      `A gateway retried or rerouted ${count(hidden, "sample")} on its own, so the back ends may be mixed.`,
-    );
+    warnings.push({
+      text: `A gateway retried or rerouted ${count(hidden, "sample")} on its own, so the back ends may be mixed.`,
+    });
   return warnings;
 }
 
-export function conditionWarnings(evidence: Evidence, cells: Cell[]): string[] {
-  const groups = byCondition(evidence, cells);
-  return evidence.conditions.flatMap((condition) => {
-    const ofCondition = groups.get(condition.name)!;
-    const samples = ofCondition.flatMap((cell) => cell.samples);
+/** Each warning once, with the conditions that it holds for. */
+function conditionWarnings(evidence: Evidence, groups: Map<string, Cell[]>): Warning[] {
+  const all = evidence.conditions.flatMap((condition) => {
+    const cells = groups.get(condition.name)!;
+    const samples = cells.flatMap((cell) => cell.samples);
     const warnings = [
-      mixedVersions(samples, ofCondition),
-      copies(condition, ofCondition),
+      mixedVersions(samples, cells),
+      copies(condition, cells),
       ignoredCap(condition, samples),
-      underloaded(condition, samples),
+      ignoredFields(condition),
     ];
-    return warnings.flatMap((warning) => (warning ? under(evidence, condition.name, warning) : []));
+    return warnings.filter(isPresent).map((warning) => ({ ...warning, name: condition.name }));
   });
+  return [...groupBy(all, ({ text }) => text)].map(([text, alike]) => ({
+    text: under(
+      evidence,
+      alike.map(({ name }) => name),
+      text,
+    ),
+    advice: alike[0]!.advice,
+  }));
 }
 
-function mixedVersions(samples: Sample[], cells: Cell[]): string | undefined {
+function mixedVersions(samples: Sample[], cells: Cell[]): Warning | undefined {
   const changed = VERSION_COLUMNS.filter((column) => varies(samples, column));
   if (changed.length === 0) return undefined;
   const values = changed.map(
     (column) => `${column.replace("_", " ")} ${list(distinct(samples.map((sample) => sample[column])), 4)}`,
   );
   const mixed = countIf(cells, (cell) => changed.some((column) => varies(cell.samples, column)));
-  return `the samples mix back ends (${values.join("; ")}), within ${count(mixed, "cell")}. Some variation may come from that change.`;
+  return {
+    text: `the samples mix back ends (${values.join("; ")}), within ${count(mixed, "cell")}. Some variation may come from that change.`,
+  };
 }
 
-function copies({ params, seedPerRep }: ConditionFacts, cells: Cell[]): string | undefined {
+function copies(condition: ConditionFacts, cells: Cell[]): Warning | undefined {
+  const [params, { seedPerRep }] = [paramsInEffect(condition), condition];
   if (!params || params.temperature === 0 || cells.every(({ samples }) => samples.length < 2)) return undefined;
   if (typeof params.seed === "number") {
-    return "one fixed seed at a temperature above 0 can make the repeats copies of one draw, which looks like consistency. Remove it, or use `seedPerRep`.";
+    return {
+      text: "one fixed seed at a temperature above 0 can make the repeats copies of one draw, which looks like consistency.",
+      advice: "Remove it, or use `seedPerRep`.",
+    };
   }
   const long = cells.filter(({ samples }) => samples.length > 2 && (samples[0]!.text?.length ?? 0) >= LONG_ANSWER);
   if (long.length === 0 || long.some(({ samples }) => varies(samples, "text"))) return undefined;
@@ -104,17 +173,23 @@ function copies({ params, seedPerRep }: ConditionFacts, cells: Cell[]): string |
     seedPerRep === undefined
       ? "The server may fix its own seed or cache answers: try `seedPerRep`."
       : "The server may cache answers.";
-  return `long answers came back identical every time although the temperature is not 0. ${advice}`;
+  return { text: "long answers came back identical every time although the temperature is not 0.", advice };
 }
 
-function ignoredCap({ params = {} }: ConditionFacts, samples: Sample[]): string | undefined {
+function ignoredCap({ params = {} }: ConditionFacts, samples: Sample[]): Warning | undefined {
   const cap = tokenCap({ params }) ?? Infinity;
   const over = countIf(samples, ({ output_tokens }) => (output_tokens ?? 0) > cap);
   if (over === 0) return undefined;
-  return `${count(over, "answer")} ran past the cap of ${count(cap, "token")}, so the server ignores it. Some read only max_tokens.`;
+  return {
+    text: `${count(over, "answer")} ran past the cap of ${count(cap, "token")}, so the server ignores it.`,
+    advice: "Some servers read only max_tokens.",
+  };
 }
 
-function underloaded({ concurrency = 0 }: ConditionFacts, { length }: Sample[]): string | undefined {
-  if (length === 0 || length >= concurrency) return undefined;
-  return `${count(length, "sample")} cannot keep ${whole(concurrency)} calls in flight, so that level was not tested. Raise \`runs\`.`;
+function ignoredFields({ ignores }: ConditionFacts): Warning | undefined {
+  return (
+    ignores && {
+      text: `the server is known to ignore ${list(ignores, 8)}, so ${ignores.length > 1 ? "they" : "it"} had no effect.`,
+    }
+  );
 }

@@ -1,100 +1,148 @@
-import { mean } from "d3-array";
-import { countIf } from "../base/collections.js";
-import { count, quote, whole } from "../base/text.js";
+import { greatest, least, mean, sum } from "d3-array";
+import { distinct, isPresent } from "../base/collections.js";
+import { clipMiddle, count, list, whole } from "../base/text.js";
+import { estimateIn } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
-import { figure, percent, significance, withInterval } from "../report/figures.js";
-import { type Comparison, couldStillDiffer } from "../stats/index.js";
+import { percent, rounded, significance } from "../report/figures.js";
+import type { KeyFigure, Row } from "../report/types.js";
+import type { Estimate } from "../stats/index.js";
+import { couldStillDiffer, LEVEL } from "../stats/index.js";
+import type { Contribution } from "./types.js";
 
-// Wording that several kinds' findings share.
+// Wording that several kinds share.
 
-export const LEVEL = 0.05;
+type Named = Pick<Evidence, "conditions">;
+type ConditionRow = Row & { condition: string };
+export type Write = (value: number) => string;
 
-/** More conditions than this get rows in the tables, but no sentences of their own. */
-const SPOKEN = 4;
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** A sentence about one condition, which names it if there are others. */
-export function under({ conditions }: Pick<Evidence, "conditions">, name: string, sentence: string): string {
-  return conditions.length > 1 ? `Under ${quote(name)}, ${sentence}` : capital(sentence);
+/** What readers call a condition. */
+export function labelOf({ conditions }: Named, name: string): string {
+  return conditions.find((condition) => condition.name === name)?.label ?? name;
 }
 
-/** The rows whose conditions get sentences. Perturbations have theirs in "what moved it". */
-export function spoken<R extends { condition: string }>(
-  { conditions }: Pick<Evidence, "conditions">,
-  rows: readonly R[],
-): R[] {
-  const named = conditions.filter(({ perturbation }) => !perturbation).slice(0, SPOKEN);
-  return rows.filter(({ condition }) => named.some(({ name }) => name === condition));
+export const labelsOf = ({ conditions }: Named): string[] => conditions.map(({ name, label }) => label ?? name);
+
+/** A condition as a sentence names it. */
+export const called = (evidence: Named, name: string): string => `“${clipMiddle(labelOf(evidence, name), 36)}”`;
+
+/** A sentence about some of the conditions, which names them unless they are all. */
+export function under(evidence: Named, names: string | readonly string[], sentence: string): string {
+  const some = [names].flat();
+  if (some.length === evidence.conditions.length) return capital(sentence);
+  const which =
+    some.length > 2
+      ? `${whole(some.length)} of the ${count(evidence.conditions.length, "condition")}`
+      : list(some.map((name) => called(evidence, name)));
+  return `Under ${which}, ${sentence}`;
 }
 
-export function unspokenNote({ conditions }: Pick<Evidence, "conditions">): string[] {
-  const more = countIf(conditions, ({ perturbation }) => !perturbation) - SPOKEN;
-  return more > 0 ? [`The tables have ${count(more, "more condition")}.`] : [];
+/** "both conditions", or "all 4 conditions". */
+export const allOf = (n: number, noun: string): string => (n === 2 ? `both ${noun}s` : `all ${count(n, noun)}`);
+
+/** The rows with the lowest and the highest figure, or none if no row has one. */
+export function extremes<R extends Row>(rows: readonly R[], column: string): [R, R] | undefined {
+  const figure = (row: R) => row[column] as number | null;
+  const some = rows.filter((row) => isPresent(figure(row)));
+  return some.length > 0 ? [least(some, figure)!, greatest(some, figure)!] : undefined;
 }
 
-/** One finding for each condition, from the sentences that have something to say about it. */
-export function aboutEach<R extends { condition: string }>(
-  evidence: Pick<Evidence, "conditions">,
-  rows: readonly R[],
-  say: (row: R) => (string | undefined)[],
-): string[] {
-  return spoken(evidence, rows).flatMap((row) => {
-    const [first, ...rest] = say(row).filter((sentence) => sentence !== undefined);
-    return first ? [under(evidence, row.condition, first), ...rest.map(capital)].join(" ") : [];
-  });
+/** A figure over all the conditions, as "16" or "16 to 25". */
+export function span(rows: readonly Row[], column: string, format: Write): string {
+  return distinct(extremes(rows, column)?.map((row) => format(row[column] as number)) ?? []).join(" to ");
 }
 
-export const sampleSize = (row: { items: number; n_ok: number; n: number }, noun: string): string =>
-  `${row.items > 1 ? `${count(row.items, "item")}, ` : ""}${row.n_ok < row.n ? `${whole(row.n_ok)} readable of ` : ""}${count(row.n, noun)}`;
+/**
+ * A sentence about a figure over all the conditions. `say` gets the figure, or its range. The sentence then ends in the
+ * interval if there is one condition, and else in the conditions that lie at the ends.
+ */
+export function about(
+  evidence: Named,
+  rows: readonly ConditionRow[],
+  column: string,
+  format: Write,
+  say: (figure: string) => string,
+): string | undefined {
+  const ends = extremes(rows, column);
+  if (!ends) return undefined;
+  const [low, high] = ends.map((row) => format(row[column] as number));
+  const having = rows.filter((row) => isPresent(row[column]));
+  if (having.length === 1)
+    return `${under(evidence, ends[0].condition, say(low!))}${bracket(estimateIn(ends[0], column), format)}.`;
+  const names = having.map(({ condition }) => condition);
+  if (low === high)
+    return `${under(evidence, names, say(low!))}${names.length === rows.length ? ` under ${allOf(rows.length, "condition")}` : ""}.`;
+  const [first, last] = ends.map(({ condition }) => called(evidence, condition));
+  return `${capital(say(low!))} under ${first}, ${having.length > 2 ? "up to" : "and"} ${high} under ${last}.`;
+}
 
-/** What is to be said where no cell has two readable answers. */
-export function tooFew(row: { n_ok: number; n: number }, what: string): string {
-  if (row.n === 0) return "there are no answers yet.";
-  return row.n_ok === 0
-    ? `none of ${count(row.n, "answer")} could be read, so there is nothing to say about ${what}.`
-    : `no item has two readable answers, so ${what} cannot be measured. Raise \`runs\`.`;
+/** " (95% CI 1.2 to 2.1, p = 0.008)", with whatever of that there is. */
+export function bracket(estimate: Estimate | null, format: Write, p?: number | null): string {
+  const { lo = null, hi = null } = estimate ?? {};
+  const ends =
+    lo === null
+      ? hi !== null && `up to ${format(hi)}`
+      : hi === null
+        ? `${format(lo)} or more`
+        : `${format(lo)} to ${format(hi)}`;
+  const inside = [ends && `95% CI ${ends}`, isPresent(p) && significance(p)].filter(Boolean);
+  return inside.length > 0 ? ` (${inside.join(", ")})` : "";
+}
+
+/** Up to this many conditions each have their value in a key figure. Of more, the lowest and highest do. */
+const SIDE_BY_SIDE = 3;
+
+export function keyFigure(
+  label: string,
+  rows: readonly ConditionRow[],
+  column: string,
+  format: Write,
+  note?: string,
+): KeyFigure | undefined {
+  const ends = extremes(rows, column);
+  if (!ends) return undefined;
+  const many = rows.length > SIDE_BY_SIDE;
+  const values = (many ? distinct(ends) : rows).map((row) => ({
+    text: isPresent(row[column]) ? format(row[column] as number) : "–",
+    condition: rows.length > 1 ? rows.indexOf(row) : undefined,
+  }));
+  const scope = many
+    ? ends[0] === ends[1]
+      ? ""
+      : `lowest and highest of ${whole(rows.length)}`
+    : rows.length === 1 && bracket(estimateIn(rows[0]!, column), format).slice(2, -1);
+  return { label, values, note: [note, scope].filter(Boolean).join("; ") || undefined };
+}
+
+/** The figure to fall back on where there are few others. */
+export function answersRead(rows: readonly { n: number; n_ok: number }[]): KeyFigure {
+  const [read, all] = [sum(rows, ({ n_ok }) => n_ok), sum(rows, ({ n }) => n)];
+  return { label: "Answers read", values: [{ text: whole(read) }], note: `of ${whole(all)}` };
 }
 
 export const meanRuns = (cells: readonly Cell[]): number => Math.round(mean(cells, ({ values }) => values.length) ?? 0);
 
+/** Why equal answers prove less than they seem to. */
 export const littleProof = (runs: number): string =>
-  `That proves little: after ${count(runs, "equal answer")}, up to ${percent(couldStillDiffer(runs) ?? 1)} of further ones could still differ.`;
+  `After ${count(runs, "equal answer")}, up to ${percent(couldStillDiffer(runs) ?? 1)} of further ones could still differ.`;
 
-export function alphaClause(alpha: number | null): string {
-  if (alpha === null) return "";
-  const verdict =
-    alpha >= 0.8
-      ? "reliable"
-      : alpha >= 0.667
-        ? "enough for tentative conclusions"
-        : alpha >= 0.2
-          ? "too low to rely on one answer"
-          : "it barely tells items apart";
-  return ` Krippendorff's alpha is ${figure(Number(alpha.toFixed(2)))}: ${verdict}.`;
-}
+/** What is to be said where no cell has two readable answers. */
+export const noRepeats = (what: string): Contribution => ({
+  findings: [
+    {
+      topic: "steadiness",
+      headline: `No item has two readable answers, so ${what} cannot be measured.`,
+      text: `No item has two readable answers, so ${what} cannot be measured.`,
+    },
+  ],
+  advice: ["Raise `runs` to measure how steady the answers are."],
+});
 
-export const isClear = ({ p }: Pick<Comparison, "p">): boolean => p !== null && p <= LEVEL;
+export const isClear = (test: { p: number | null } | undefined): boolean => isPresent(test?.p) && test.p <= LEVEL;
 
-/** A test's effect with its interval, p and n. `unchanged` is the effect of a condition that changes nothing. */
-export function effectText({ effect, p, items }: Comparison, format = figure, unchanged = 0): string {
-  const notes = [...(p === null ? [] : [significance(p)]), count(items, "item")];
-  if (!effect) return `not defined (${notes.join("; ")})`;
-  const { lo, hi } = effect;
-  if (p !== null && lo !== null && hi !== null && isClear({ p }) === (lo <= unchanged && unchanged <= hi))
-    notes.push("the interval is approximate, so the test decides");
-  return withInterval(effect, format, ...notes);
-}
+/** "1 point", or "2.5 points". */
+export const inPoints = (size: number): string => `${rounded(size)} point${rounded(size) === "1" ? "" : "s"}`;
 
-export const scopeNote = ({ scope, items }: Comparison): string =>
-  scope === "these items"
-    ? ` That holds on ${items > 1 ? "these items" : "this item"}, and shows nothing about others.`
-    : "";
-
-/** How many runs could settle an unclear test. `needed` is over all its items; there are `runs` a cell now. */
-export function runsAdvice(needed: number | null, { items }: Comparison, runs: number): string {
-  const perCell = needed && Math.ceil(needed / items);
-  if (!perCell || perCell > 1000) return " An effect this small would take over 1,000 runs a cell to show.";
-  if (perCell <= runs && items > 1) return " More items would help more than more runs.";
-  return ` An effect of this size would take about ${whole(Number(Math.max(perCell, runs * 1.5).toPrecision(2)))} runs a cell to show.`;
-}
+/** A correlation or another coefficient. */
+export const twoDecimals = (value: number) => value.toFixed(2).replace("-0.00", "0.00");

@@ -39,3 +39,11 @@ export function firstDuplicate<T>(values: Iterable<T>): T | undefined {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The object with only these keys. */
+export function only<T extends object, Key extends keyof T>(object: T, ...keys: Key[]): Pick<T, Key> {
+  return Object.fromEntries(keys.filter((key) => object[key] !== undefined).map((key) => [key, object[key]])) as Pick<
+    T,
+    Key
+  >;
+}

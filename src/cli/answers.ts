@@ -4,7 +4,7 @@ import { InputError } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { kindNamed } from "../run/kinds.js";
 import { backingOf } from "../run/result.js";
-import type { Result } from "../run/result-types.js";
+import type { AnyResult } from "../run/result-types.js";
 import { prepare } from "../run/run.js";
 import { deliver, type Outputs, printResult, speaker } from "./outcome.js";
 
@@ -29,7 +29,7 @@ export function holdsAnswers(file: string, { scale, labels, columns, items, rate
 export async function reportAnswers(file: string, flags: AnswersFlags, outputs: Outputs): Promise<number> {
   const { scale, labels, columns, items, raters, sheet, customId } = flags;
   const name = basename(file, extname(file));
-  async function analyse(kind: string, own: object = {}): Promise<Result> {
+  async function analyse(kind: string, own: object = {}): Promise<AnyResult> {
     const options = {
       answers: { file, columns, sheet, customId },
       items,

@@ -3,14 +3,12 @@ import { resolve } from "node:path";
 import { writeText } from "../base/files.js";
 import { VERSION } from "../base/package.js";
 import { jsonPieces } from "../report/sliced-json.js";
-import { backingOf, toResult } from "../run/result.js";
-import type { Result } from "../run/result-types.js";
-import { withoutText } from "../run/write-up.js";
+import { resultWithoutText } from "../run/result.js";
 import type { StudyResult } from "../study/study.js";
 
 /** Writes the results to a file, or for "-" to standard output. In pieces, since they may not fit in one string. */
 export async function writeJson(to: string, { title, results }: StudyResult, omitText = false): Promise<void> {
-  const experiments = omitText ? results.map(textless) : results;
+  const experiments = omitText ? results.map(resultWithoutText) : results;
   const pieces = jsonPieces({ title, version: VERSION, experiments });
   if (to !== "-") {
     writeText(resolve(to), Buffer.concat([...Array.from(pieces, (piece) => Buffer.from(piece)), Buffer.from("\n")]));
@@ -18,19 +16,4 @@ export async function writeJson(to: string, { title, results }: StudyResult, omi
   }
   for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
   process.stdout.write("\n");
-}
-
-/** The result of the evidence that a page without text has. Notices and a stop's cause may quote text, so they go too. */
-function textless(result: Result): Result {
-  const { evidence, calls, stop, helperFailed } = backingOf(result);
-  return toResult(
-    {
-      evidence: withoutText(evidence),
-      calls,
-      notices: [],
-      stop: stop && { ...stop, message: `The run stopped early (${stop.reason}).` },
-      helperFailed,
-    },
-    result.preview && { ...result.preview, prompts: [] },
-  );
 }

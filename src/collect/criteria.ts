@@ -78,7 +78,13 @@ export function recordedCriteria<Settings>(samples: Sample[], given: Criterion<S
 }
 
 /** What one call cost is counted once, on its first criterion. */
-const UNCOUNTED = { input_tokens: null, output_tokens: null, cached_tokens: null, attempts: null };
+const UNCOUNTED = {
+  input_tokens: null,
+  output_tokens: null,
+  reasoning_tokens: null,
+  cached_tokens: null,
+  attempts: null,
+};
 
 /** A sample for each criterion that an answer holds. Those of criteria that the user did not name are left out. */
 export function oneForEachCriterion(samples: Sample[], { each }: Criteria): Sample[] {

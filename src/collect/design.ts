@@ -13,12 +13,12 @@ import type { Session } from "../sampling/session.js";
 import type { Calls } from "./calls.js";
 import { askedForm } from "./criteria.js";
 import type { Rating } from "./item-facts.js";
-import type { Blueprint } from "./plan.js";
+import type { KindPlan } from "./plan.js";
 import type { PlaceReader, ReaderFor } from "./reading.js";
 import { placeReader } from "./reading.js";
 
 /** What a kind that repeats a question has to say for itself. The rest is the same for all of them. */
-export interface Design<Settings> extends Blueprint {
+export interface Design<Settings> extends KindPlan {
   runs: number;
   format: Format;
   settings: Settings;

@@ -13,7 +13,7 @@ import { readerOf } from "./design.js";
 import { truthColumns } from "./item-facts.js";
 import { noCalls, withHelpers } from "./preview.js";
 import { loadAnswers } from "./recorded/index.js";
-import type { Source } from "./sources.js";
+import type { SampleSource } from "./sources.js";
 import { ASKING_ONLY } from "./sources.js";
 import type { Context } from "./types.js";
 
@@ -21,7 +21,7 @@ export function fromAnswers<Settings>(
   options: SharedOptions & AnalysisOptions,
   { dir }: Context,
   design: Design<Settings>,
-): Source<Settings> {
+): SampleSource<Settings> {
   const { kind, scale, labels, helperCalls } = design;
   const { conditions: labelled = {}, raters } = options;
   const onlyLabels = Object.values(labelled).every((own) => Object.keys(own ?? {}).every((key) => key === "label"));
@@ -82,7 +82,8 @@ export function fromAnswers<Settings>(
     criteria,
     answerColumns: columns.filter((column) => Object.hasOwn(samples[0]!, column)),
     published: recorded.settings,
-    notices: [],
+    notices: recorded.notices,
+    shown: recorded.items.some(({ fields }) => fields.has("input")) ? ["input"] : [],
     preview: () =>
       withHelpers(
         noCalls(samples.length),

@@ -7,18 +7,22 @@ import { settingsOf } from "../evidence/types.js";
 import { scrubber } from "../models/secrets.js";
 import { isMissing } from "../plan/missing.js";
 import { itemFields } from "../plan/prompt.js";
+import { textOf } from "../plan/rows.js";
 import { suggest } from "../plan/suggest.js";
-import { render } from "../plan/template.js";
-import type { Condition, Item } from "../plan/types.js";
+import type { Item } from "../plan/types.js";
 import { columnsBehind } from "../plan/ways.js";
 import type { Value } from "../report/types.js";
 import { NO, YES } from "./reading.js";
+import type { SampleSource } from "./sources.js";
 
 /** Characters of item text that a page carries for one experiment. */
 const ITEM_TEXT = 300_000;
 /** A column that is carried into the tables is a name or a number, and no text. */
 const LONGEST_KEPT = 200;
 export const CUT_SHORT = "… (cut short)";
+
+export const cutShort = (text: string, room: number): string =>
+  text.length > room ? text.slice(0, room) + CUT_SHORT : text;
 
 /** How a kind reads what a rater wrote. */
 export interface Rating<Settings> {
@@ -42,20 +46,16 @@ export function truthColumns(criteria: readonly Criterion[], raters: readonly st
 
 /** What the evidence holds of each item. */
 export function itemFacts<Settings>(
-  items: readonly Item[],
-  conditions: readonly Partial<Condition>[],
+  { items, conditions, shown = [] }: Pick<SampleSource, "items" | "conditions" | "shown">,
   evidence: Described<Settings>,
   rating?: Rating<Settings>,
 ): ItemFacts[] {
   const templates = conditions.map(({ messages = [] }) => ({ messages }));
-  const fields = columnsBehind(itemFields(templates), evidence.ways);
+  const fields = [...shown, ...columnsBehind(itemFields(templates), evidence.ways)];
   const kept = (evidence.keep ?? []).filter((name) => items.some((item) => item.fields.has(name)));
   const room = Math.max(40, Math.floor(ITEM_TEXT / (items.length * fields.length)));
   const scrub = scrubber();
-  const text = (item: Item, field: string) => {
-    const whole = scrub(render("{{field}}", () => item.fields.get(field)));
-    return whole.length > room ? whole.slice(0, room) + CUT_SHORT : whole;
-  };
+  const text = (item: Item, field: string) => cutShort(scrub(textOf(item.fields.get(field))), room);
   const some = <T>(names: string[], valueFor: (name: string) => T) =>
     names.length > 0 ? Object.fromEntries(names.map((name) => [name, valueFor(name)])) : undefined;
 
@@ -73,7 +73,7 @@ export function itemFacts<Settings>(
 
 export function keptValue(value: unknown, column: string): Value {
   if (typeof value === "number" || typeof value === "boolean") return value;
-  const text = render("{{field}}", () => value).trim();
+  const text = textOf(value).trim();
   if (text.length > LONGEST_KEPT)
     throw new InputError(
       `the column "${column}" has text of over ${LONGEST_KEPT} characters. Tables carry only short ones.`,

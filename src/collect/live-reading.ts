@@ -7,7 +7,7 @@ import type { Quota } from "../sampling/reuse.js";
 import type { Design } from "./design.js";
 import type { PlaceReader } from "./reading.js";
 import { answerIn } from "./reading.js";
-import type { Glance } from "./watch.js";
+import type { RunningSpread } from "./watch.js";
 
 /** What reads the answers while they are drawn: the rule that ends a cell, and the progress line. */
 export function liveReading<Settings>(
@@ -15,7 +15,7 @@ export function liveReading<Settings>(
   read: PlaceReader,
   runs: number,
   criteria?: Criteria<Settings>,
-): { quota: Quota; glance?: Glance } {
+): { quota: Quota; glance?: RunningSpread } {
   const criteriaIn = ({ item }: PlannedCell) =>
     item.way?.criterion ? [item.way.criterion] : (criteria?.each.map(({ name }) => name) ?? [undefined]);
 

@@ -2,8 +2,8 @@ import type { Format } from "../answers/format.js";
 import { distinct } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { count, fold } from "../base/text.js";
-import type { Evidence, Sample } from "../evidence/types.js";
-import { factorColumns } from "../evidence/types.js";
+import type { Evidence } from "../evidence/types.js";
+import { carryColumns } from "../evidence/types.js";
 import type { SharedOptions } from "../plan/options.js";
 import { suggest } from "../plan/suggest.js";
 import { Session } from "../sampling/session.js";
@@ -14,9 +14,9 @@ import { fromAnswers } from "./from-answers.js";
 import { itemFacts, keptValue, truthColumns } from "./item-facts.js";
 import { logOf, nameOf } from "./plan.js";
 import { sampleReader, toFormat } from "./reading.js";
-import { publicModel, toSample, withoutPaths } from "./samples.js";
+import { publicCondition, toSample, withoutPaths } from "./samples.js";
 import { logNotices } from "./sampling.js";
-import { fromModel, type Source } from "./sources.js";
+import { fromModel, type SampleSource } from "./sources.js";
 import type { Collected, Context, Prepared } from "./types.js";
 
 export function prepareExperiment<Settings>(
@@ -29,7 +29,7 @@ export function prepareExperiment<Settings>(
   const columns = [...(given.columns ?? []), ...keep, ...truthColumns(given.criteria?.each ?? [], raters)];
   const design = { ...given, columns };
   const usesLog = options.answers === undefined || design.logs;
-  const session = new Session(logOf(usesLog ? options : { log: false }, context.dir), options);
+  const session = new Session(logOf(usesLog ? options : { log: false }, context.dir), options, context.account);
   if (!options.offline) session.budget.approve(0, design.helpers ?? []);
   const source =
     options.answers === undefined
@@ -37,7 +37,7 @@ export function prepareExperiment<Settings>(
       : fromAnswers(options, context, design);
 
   const { criteria, ways } = source;
-  const formatOf = ({ params }: Source["conditions"][number]): Format => {
+  const formatOf = ({ params }: SampleSource["conditions"][number]): Format => {
     if (options.format) return toFormat(options.format);
     if (/json/.test(JSON.stringify(params?.response_format ?? ""))) return "json";
     // Nobody said what form recorded answers were asked for, and several values have no bare one.
@@ -60,11 +60,10 @@ export function prepareExperiment<Settings>(
     by: by && fold(by),
     cluster: cluster && fold(cluster),
     conditions: source.conditions.map((condition) => ({
-      ...condition,
-      model: condition.model && publicModel(condition.model),
+      ...publicCondition(condition),
       format: formatOf(condition),
     })),
-    items: itemFacts(source.items, source.conditions, described, design.rating),
+    items: itemFacts(source, described, design.rating),
     samples: [],
     missing: 0,
     ownReader: options.read === undefined ? undefined : true,
@@ -97,7 +96,6 @@ export function prepareExperiment<Settings>(
       await design.enrich?.(evidence, tools);
       end?.(helperFailed);
     });
-    session.log.traceUse();
     const notices = [...source.notices, ...logNotices(session)];
     if (problems.length > 0) {
       notices.push(
@@ -114,7 +112,7 @@ export function prepareExperiment<Settings>(
 /** Refuses a column that is to be carried and is not there, or would hide one of ours. */
 function checkKept(
   options: AnalysisOptions,
-  { items, answerColumns = [] }: Pick<Source, "items" | "answerColumns">,
+  { items, answerColumns = [] }: Pick<SampleSource, "items" | "answerColumns">,
 ): void {
   const known = distinct(items.flatMap(({ fields }) => [...fields.keys()]));
   for (const option of ["by", "cluster", "keep"] as const) {
@@ -129,12 +127,4 @@ function checkKept(
       if (blank) throw refuse(`item "${blank.id}" has no ${name}. Fill it in.`);
     }
   }
-}
-
-/** Gives each sample its item's kept columns, and its condition's factors. */
-function carryColumns({ items, conditions, keep }: Evidence, samples: Sample[]): void {
-  if (!keep && !conditions.some(({ factors }) => factors)) return;
-  const columns = new Map(items.map(({ id, columns }) => [id, columns]));
-  const factors = factorColumns(conditions);
-  for (const sample of samples) Object.assign(sample, factors.get(sample.condition), columns.get(sample.item));
 }

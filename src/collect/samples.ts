@@ -1,6 +1,9 @@
+import { stripThinking } from "../answers/thinking.js";
 import { memoise } from "../base/collections.js";
-import type { Sample } from "../evidence/types.js";
+import type { ConditionFacts, Sample } from "../evidence/types.js";
+import { ignoredParams } from "../plan/ignored.js";
 import type { ModelInfo } from "../plan/model-types.js";
+import type { Condition } from "../plan/types.js";
 import type { Attempt } from "../sampling/format.js";
 
 const FOLDERS = /(?<![\w:/.~-])(?:(?:file:\/\/)?\/(?:[^\s/'"():]+\/)+|[A-Za-z]:\\+(?:[^\n\\'"():]+\\+)+)/g;
@@ -27,7 +30,7 @@ export function toSample(
     rep,
     status:
       attempt.outcome === "answered" ? "ok" : attempt.outcome === "cancelled" ? "error" : (attempt.outcome ?? "error"),
-    text: attempt.text ?? "",
+    text: attempt.text ? withoutThinking(attempt.text) : "",
     value: null,
     compliant: null,
     tool_calls: attempt.tool_calls ? JSON.stringify(attempt.tool_calls) : null,
@@ -40,6 +43,7 @@ export function toSample(
     latency_ms: attempt.latency_ms ?? null,
     input_tokens: attempt.input_tokens ?? null,
     output_tokens: attempt.output_tokens ?? null,
+    reasoning_tokens: attempt.reasoning_tokens ?? null,
     cached_tokens: attempt.cached_tokens ?? null,
     attempts: attempts ?? null,
     gateway_retries: attempt.gateway_retries ?? null,
@@ -56,8 +60,17 @@ export const publicModel = (model: ModelInfo): ModelInfo => ({
   pin: model.pin && servedName(model.pin),
 });
 
-/** A function that names each distinct value `#1`, `#2` and so on. The hash of a short answer would give it away. */
-export function aliases(): (value: unknown) => string {
-  let next = 1;
-  return memoise(() => `#${next++}`);
+/** Thinking stays in the log, whether it came inline or in a field of its own. */
+function withoutThinking(text: string): string {
+  const answer = stripThinking(text);
+  if (answer.length === text.length) return text;
+  // A slice would keep the whole text alive. An answer that was all thinking stays unreadable, and not empty.
+  return answer.trim() ? Buffer.from(answer).toString() : "<think>…";
+}
+
+/** A condition as the evidence holds it, with the request fields that its server is known to ignore. */
+export function publicCondition<C extends Partial<Condition>>(condition: C): C & Pick<ConditionFacts, "ignores"> {
+  if (!condition.model) return condition;
+  const ignores = ignoredParams(condition as Condition);
+  return { ...condition, model: publicModel(condition.model), ignores: ignores.length > 0 ? ignores : undefined };
 }

@@ -25,6 +25,8 @@ export interface SampleSource<Settings = unknown> extends Pick<Tools, "experimen
   conditions: Omit<ConditionFacts, "format">[];
   criteria?: Criteria<Settings>;
   ways?: Way[];
+  /** Item columns to show beyond those that the prompts use. */
+  shown?: string[];
   /** The columns that recorded answers brought for themselves, and not for their items. */
   answerColumns?: string[];
   /** The settings that a page's answers were drawn under, if it is of this kind. */

@@ -1,40 +1,23 @@
 import type { Format } from "../answers/format.js";
 import { distinct } from "../base/collections.js";
-import type { Condition, Rubric, Way } from "../plan/types.js";
+import type { Condition, Params, Rubric, Way } from "../plan/types.js";
 import type { Row, Value } from "../report/types.js";
-import type { Status } from "./status.js";
+import type { Answers } from "../stats/index.js";
+import type { RowOf } from "./columns.js";
+import type { SAMPLES } from "./tables.js";
 
 /** One row of the `samples` table. A kind may add columns of its own. */
-export type Sample = Row & Way["place"] & CommonSample;
-
-interface CommonSample {
-  item: string;
-  condition: string;
-  rep: number;
-  status: Status;
-  /** Null where it was left out of a page. */
-  text: string | null;
-  value: Value;
-  compliant: boolean | null;
-  tool_calls: string | null;
-  error: string | null;
-  served_model: string | null;
-  fingerprint: string | null;
-  provider: string | null;
-  prompt_hash: string | null;
-  recorded_at: string | null;
-  latency_ms: number | null;
-  input_tokens: number | null;
-  output_tokens: number | null;
-  cached_tokens: number | null;
-  /** Calls made for this sample, and those that a gateway says it added. */
-  attempts: number | null;
-  gateway_retries: number | null;
-  batch: boolean;
-}
+export type Sample = RowOf<typeof SAMPLES> & Way["place"] & Row;
 
 /** A condition. Answers recorded elsewhere bring only its name. */
-export type ConditionFacts = Partial<Condition> & { name: string; format: Format };
+export type ConditionFacts = Partial<Condition> & {
+  name: string;
+  format: Format;
+  /** Those of `params` that the server is known to ignore. */
+  ignores?: string[];
+  /** Where the prompt was left out of a page, a name that is equal for conditions that ask the same. */
+  asks?: string;
+};
 
 /** What people say of an item. */
 export interface Truth {
@@ -113,9 +96,12 @@ export interface Cell<V extends Value = Value> {
   item: string;
   condition: string;
   gold: unknown;
+  facts: ItemFacts;
   samples: Sample[];
   /** The values of the readable samples. */
   values: V[];
+  /** What the figures are computed from. */
+  answers: Answers<V>;
 }
 
 /** The settings under which one criterion is read and analysed. */
@@ -138,3 +124,21 @@ export function varies(samples: readonly Sample[], column: string): boolean {
   const first = samples.find((sample) => sample[column] !== null)?.[column];
   return samples.some((sample) => sample[column] !== null && sample[column] !== first);
 }
+
+/** Gives each row about an item that item's kept columns, and each row about a condition its factors. */
+export function carryColumns({ items, conditions, keep }: Evidence, ...tables: Row[][]): void {
+  if (!keep && !conditions.some(({ factors }) => factors)) return;
+  const columns = new Map(items.map(({ id, columns }) => [id, columns]));
+  const factors = factorColumns(conditions);
+  for (const rows of tables) {
+    for (const row of rows)
+      Object.assign(row, { ...factors.get(row.condition as string), ...columns.get(row.item as string), ...row });
+  }
+}
+
+/** Whether a sample gave nothing to count. Where silence is an answer, an empty one has a value. */
+export const isLost = ({ status, value }: Sample): boolean => status !== "ok" && value === null;
+
+/** The request fields that took effect. */
+export const paramsInEffect = ({ params, ignores = [] }: ConditionFacts): Params | undefined =>
+  params && Object.fromEntries(Object.entries(params).filter(([name]) => !ignores.includes(name)));

@@ -1,5 +1,6 @@
-import { firstDuplicate } from "../base/collections.js";
+import { firstDuplicate, isPresent } from "../base/collections.js";
 import { atOption, InputError, type OptionPath } from "../base/errors.js";
+import { checkParams } from "./abilities.js";
 import type { GridCondition } from "./grid.js";
 import { gridConditions } from "./grid.js";
 import { resolveModel } from "./model.js";
@@ -119,9 +120,9 @@ function planCondition(
   const seedPerRep = past ? past.seedPerRep : options.seedPerRep;
   if (seedPerRep !== undefined && "seed" in params)
     throw new InputError("would replace params.seed. Keep one.", ["seedPerRep"]);
-  if (model.connection?.type === "command" && (Object.keys(params).length > 0 || seedPerRep !== undefined)) {
-    throw new InputError("a command cannot take request fields. Pass them as its arguments.", pathOf("params"));
-  }
+  atOption(pathOf("params"), () =>
+    checkParams(model, seedPerRep === undefined ? params : { ...params, seed: seedPerRep }),
+  );
 
   const ownTake = own.take === undefined ? undefined : past ? "past" : "open";
   const take = own.take ?? setting.take;
@@ -149,7 +150,10 @@ function recordedUnder(take: string | undefined, name: string, history: readonly
 
 /** `own` laid over `inherited`, where null removes a field. */
 export function mergeParams(inherited: Params = {}, own: Params = {}): Params {
-  const merged = Object.entries({ ...inherited, ...own }).filter(([, value]) => value !== null && value !== undefined);
+  const merged = Object.entries({ ...inherited, ...own }).filter(
+    // The library adds `stream_options` itself, so a null must reach it.
+    ([key, value]) => isPresent(value) || (value === null && key === "stream_options"),
+  );
   for (const [key, value] of merged) {
     if (Object.hasOwn(RESERVED_PARAMS, key)) throw new InputError(`cannot be set: ${RESERVED_PARAMS[key]}.`, [key]);
     checkNesting(value, key);

@@ -1,60 +1,57 @@
 import { cellsOf } from "../analysis/cells.js";
-import { gate, pinFailures } from "../analysis/gate.js";
+import type { Pairing } from "../analysis/contrasts.js";
+import { acrossCriteria, byCriterion } from "../analysis/criteria.js";
+import { gate, pins } from "../analysis/gate.js";
 import { movement } from "../analysis/movement.js";
-import { conditionWarnings, formatFindings, sampleWarnings } from "../analysis/quality.js";
-import { unspokenNote } from "../analysis/sentences.js";
+import { quality } from "../analysis/quality.js";
 import type { Analysis } from "../analysis/types.js";
+import { joined } from "../analysis/types.js";
 import { analyseVersions } from "../analysis/versions/analyse.js";
 import { InputError } from "../base/errors.js";
-import type { Evidence } from "../evidence/types.js";
+import type { Cell, Evidence } from "../evidence/types.js";
+import { carryColumns } from "../evidence/types.js";
+import type { Kind } from "../kinds/kind.js";
 import type { Row } from "../report/types.js";
 import { kindNamed } from "./kinds.js";
-
-export interface FullAnalysis extends Analysis {
-  failures: string[];
-}
 
 /** Enough for any use, and few enough that Node versions, whose last bits differ, agree. */
 const DIGITS = 8;
 
-const done = new WeakMap<Evidence, FullAnalysis>();
+const done = new WeakMap<Evidence, Analysis>();
 
 /** All that follows from the evidence. It is pure, so showing, publishing and verifying give the same figures. */
-export function analysisOf(evidence: Evidence): FullAnalysis {
+export function analysisOf(evidence: Evidence): Analysis {
   if (!done.has(evidence)) done.set(evidence, analyse(evidence));
   return done.get(evidence)!;
 }
 
-function analyse(evidence: Evidence): FullAnalysis {
+function analyse(evidence: Evidence): Analysis {
   const kind = kindNamed(evidence.kind);
   if (!kind) throw new InputError(`this llm-retest knows no experiment of kind "${evidence.kind}". Upgrade it.`);
   const cells = cellsOf(evidence);
-  const own = evidence.versions ? analyseVersions(evidence, cells, kind) : kind.analyse(evidence, cells);
-  const repeats = kind.answerOf && !evidence.versions;
-  const moved = repeats ? movement(evidence, cells, (sample) => kind.answerOf!(sample, evidence.settings)) : undefined;
-  for (const rows of Object.values({ ...own.tables, ...moved?.tables })) rows.forEach(round);
-  const gated = repeats ? gate(evidence, own.tables.cells!) : undefined;
+  const pairing = { families: evidence.criteria?.each.length };
+  const values = evidence.criteria
+    ? acrossCriteria(
+        evidence,
+        byCriterion(evidence).map(([name, one]) => [name!, analyseValue(kind, one, cellsOf(one), pairing)]),
+        kind.tables,
+      )
+    : analyseValue(kind, evidence, cells, pairing);
+  const analysis = joined(pins(evidence), values, quality(evidence, cells, !kind.repeating));
+  carryColumns(evidence, ...Object.values(analysis.tables));
+  return analysis;
+}
 
-  const failures = [...pinFailures(evidence), ...(gated?.failures ?? [])];
-  return {
-    ...own,
-    failures,
-    findings: [
-      ...failures,
-      ...(gated?.findings ?? []),
-      ...own.findings,
-      ...(moved?.findings ?? []),
-      ...formatFindings(evidence, cells),
-      ...(kind.answerOf ? unspokenNote(evidence) : []),
-    ],
-    warnings: [
-      ...sampleWarnings(evidence, !kind.measuresFailures),
-      ...own.warnings,
-      ...conditionWarnings(evidence, cells),
-    ],
-    tables: { ...own.tables, ...moved?.tables, ...gated?.tables },
-    views: [...own.views, ...(moved?.views ?? []), ...(gated?.views ?? [])],
-  };
+/** The analysis of an experiment's one value, or of one of its criteria. */
+function analyseValue(kind: Kind, evidence: Evidence, cells: Cell[], pairing: Pairing): Analysis {
+  const { repeating, tables } = kind;
+  const plain = repeating && !evidence.versions;
+  const analysis = joined(
+    evidence.versions ? analyseVersions(evidence, cells, kind, pairing) : kind.analyse(evidence, cells, pairing),
+    plain ? movement(evidence, cells, (sample) => repeating.answerOf(sample, evidence.settings)) : undefined,
+  );
+  for (const rows of Object.values(analysis.tables)) rows.forEach(round);
+  return plain ? joined(analysis, gate(evidence, cells, analysis.tables.cells!, tables.cells!)) : analysis;
 }
 
 export function round(row: Row): Row {

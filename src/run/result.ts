@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
+import { chosenFindings, headlineOf } from "../analysis/headline.js";
 import { dateRange } from "../analysis/provenance.js";
-import { memoise } from "../base/collections.js";
+import { distinct, memoise } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { whole } from "../base/text.js";
 import type { Preview } from "../collect/calls.js";
@@ -13,7 +14,9 @@ import type { Row } from "../report/types.js";
 import { analysisOf } from "./analyse.js";
 import { toFrame } from "./frames.js";
 import { kindNamed } from "./kinds.js";
-import type { Result, Summary } from "./result-types.js";
+import type { AnyResult, Summary } from "./result-types.js";
+import { withoutText } from "./without-text.js";
+import { summaryOf } from "./write-up.js";
 
 /** What stands behind a result, out of the user's way. */
 export interface Backing extends Collected<unknown> {
@@ -42,18 +45,22 @@ export function evidenceOf(result: Summary): Evidence {
 /** Whether the run got anywhere: it has a sample that is not an error. */
 export const hasAnswers = ({ tables }: Summary): boolean => tables.samples.some(({ status }) => status !== "error");
 
-export function toResult(backing: Backing, preview?: Preview): Result {
+export function toResult(backing: Backing, preview?: Preview): AnyResult {
   const { evidence, calls, notices, stop } = backing;
-  const { findings, warnings, failures, tables, details } = analysisOf(evidence);
+  const { findings, warnings, advice, failures, tables, details } = analysisOf(evidence);
   const unfinished =
     evidence.missing > 0 ||
     backing.helperFailed ||
-    (!kindNamed(evidence.kind)?.measuresFailures && evidence.samples.some(({ status }) => isRedrawn(status)));
+    (kindNamed(evidence.kind)!.repeating && evidence.samples.some(({ status }) => isRedrawn(status)));
+  const said = warnings.map(({ text, advice }) => (advice ? `${text} ${advice}` : text));
+  const planned = preview && previewFindings(preview);
   const summary: Summary = {
     name: evidence.name,
     kind: evidence.kind,
-    findings: preview ? previewFindings(preview) : findings,
-    warnings: preview ? notices : [...(stop ? [stop.message] : []), ...warnings, ...notices],
+    headline: planned?.[0] ?? headlineOf(findings),
+    findings: planned ?? chosenFindings(findings),
+    warnings: preview ? notices : [...(stop ? [stop.message] : []), ...said, ...notices],
+    advice: preview ? [] : distinct(advice),
     failures: preview ? [] : failures,
     complete: !preview && !stop && !unfinished,
     calls,
@@ -65,7 +72,7 @@ export function toResult(backing: Backing, preview?: Preview): Result {
 
   const frame = memoise((name: string) => toFrame((summary.tables as Record<string, Row[]>)[name]!));
   for (const name of Object.keys(summary.tables)) Object.defineProperty(summary, name, { get: () => frame(name) });
-  return Object.defineProperty(summary, inspect.custom, { value: () => resultText(summary) }) as Result;
+  return Object.defineProperty(summary, inspect.custom, { value: () => resultText(summary) }) as AnyResult;
 }
 
 /** How many samples were new, and how many were reused from when. */
@@ -76,11 +83,17 @@ export function callsText(result: Summary): string {
 }
 
 export function resultText(result: Summary): string {
-  const name = result.name === result.kind ? result.name : `${result.name} (${result.kind})`;
-  return writeUpText({
-    title: name,
-    byline: result.preview ? [] : [callsText(result)],
-    findings: result.findings,
-    warnings: result.warnings.map((text) => ({ text })),
-  });
+  const { evidence } = backingOf(result);
+  const title = evidence.title ?? (result.name === result.kind ? result.name : `${result.name} (${result.kind})`);
+  const warnings = result.warnings.map((text) => ({ text }));
+  if (result.preview) return writeUpText({ title, findings: result.findings, warnings });
+  return writeUpText({ ...summaryOf(evidence), title, byline: [callsText(result)], warnings });
+}
+
+/** The result with no text of prompts, items or answers, nor anything that was said about this run and may quote some. */
+export function resultWithoutText(result: Summary): Summary {
+  const { evidence, calls, helperFailed, stop } = backingOf(result);
+  const preview = result.preview && { ...result.preview, prompts: [] };
+  const bare = { evidence: withoutText(evidence), calls, helperFailed, notices: [] };
+  return toResult({ ...bare, stop: stop && { reason: stop.reason, message: "The run was stopped early." } }, preview);
 }

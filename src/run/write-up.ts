@@ -1,71 +1,68 @@
-import { designMethods, prompts, provenance } from "../analysis/provenance.js";
+import { chosenFindings, headlineOf } from "../analysis/headline.js";
+import { byline, designMethods, prompts, provenance } from "../analysis/provenance.js";
+import type { Analysis, View } from "../analysis/types.js";
+import { VERSIONS } from "../analysis/versions/columns.js";
+import { distinct, isPresent } from "../base/collections.js";
+import type { Declarations } from "../evidence/columns.js";
 import { pack } from "../evidence/packing.js";
+import { CRITERION } from "../evidence/tables.js";
 import type { Evidence } from "../evidence/types.js";
-import { guessUnit } from "../report/figures.js";
-import type { Block, Table, WriteUp } from "../report/types.js";
+import type { Block, Table, TableColumn, WriteUp } from "../report/types.js";
 import { analysisOf } from "./analyse.js";
 import { kindNamed } from "./kinds.js";
 
+const MOST_KEY_FIGURES = 4;
+
+/** A view with its rows and its columns' declarations. Declarations that would tell the reader nothing are left out. */
+function tableOf(evidence: Evidence, { name, title, caption, ...view }: View, tables: Analysis["tables"]): Table {
+  const rows = view.rows ?? tables[name]!;
+  const { conditions, keep = [], versions } = evidence;
+  const own = { ...kindNamed(evidence.kind)!.tables, ...(versions && VERSIONS) }[name];
+  const declared: Declarations = { ...CRITERION, ...own, ...view.declared };
+  const aliases = conditions.flatMap(({ name, label }): [string, string][] => (label ? [[name, label]] : []));
+  const tells = (column: string) =>
+    (column !== "condition" || conditions.length > 1) && rows.some((row) => isPresent(row[column]));
+  const columns = distinct([...view.columns, ...(view.columns.includes("item") ? keep : [])])
+    .filter(tells)
+    .map((column): TableColumn => {
+      if (!Object.hasOwn(declared, column)) return { name: column, label: column };
+      const { label, meaning, unit, namesConditions } = declared[column]!;
+      return { name: column, label, meaning, unit, ...(namesConditions && aliases.length > 0 && { aliases }) };
+    });
+  return { name, title, caption, rows, columns };
+}
+
+/** All of a write-up that needs no drawing: what a terminal shows. */
+export function summaryOf(evidence: Evidence) {
+  const { findings, warnings, advice, keyFigures, tables, views } = analysisOf(evidence);
+  return {
+    name: evidence.name,
+    title: evidence.title ?? evidence.name,
+    headline: headlineOf(findings),
+    conditions: evidence.conditions.map(({ name, label = name }) => ({ name, label })),
+    keyFigures: keyFigures.slice(0, MOST_KEY_FIGURES),
+    tables: views
+      .toSorted((a, b) => Number(b.main ?? false) - Number(a.main ?? false))
+      .map((view) => tableOf(evidence, view, tables))
+      .filter(({ rows }) => rows.length > 0),
+    findings: chosenFindings(findings),
+    warnings,
+    advice: distinct(advice),
+  };
+}
+
 /** An experiment as a block of a page or a notebook output. */
 export function experimentBlock(evidence: Evidence): Block & { type: "experiment" } {
-  const { findings, warnings, tables, views, charts, excerpts = [], methods } = analysisOf(evidence);
-  const tells = (column: string) => column !== "condition" || evidence.conditions.length > 1;
-  const column = (name: string) => ({ name, label: name.replaceAll("_", " "), unit: guessUnit(name) });
-  const shown = views
-    .toSorted((a, b) => Number(b.main ?? 0) - Number(a.main ?? 0))
-    .map(
-      ({ main: _, ...view }): Table => ({
-        ...view,
-        columns: view.columns.filter(tells).map(column),
-        rows: view.rows ?? tables[view.name]!,
-      }),
-    );
+  const { charts, excerpts, prompts: further, methods } = analysisOf(evidence);
   const writeUp: WriteUp = {
-    name: evidence.name,
+    ...summaryOf(evidence),
     notes: evidence.notes,
-    title: evidence.name,
-    byline: [],
-    headline: findings[0] ?? "",
-    conditions: evidence.conditions.map(({ name }) => ({ name, label: name })),
-    keyFigures: [],
-    findings,
-    warnings: warnings.map((text) => ({ text })),
-    advice: [],
-    charts: charts(),
-    tables: shown.filter(({ rows }) => rows.length > 0),
+    byline: byline(evidence),
+    charts: charts.map((draw) => draw()).filter(isPresent),
     excerpts,
-    prompts: prompts(evidence),
+    prompts: [...prompts(evidence), ...further],
     methods: [...designMethods(evidence), ...methods],
     provenance: provenance(evidence),
   };
   return { type: "experiment", writeUp, source: pack(evidence) };
-}
-
-/** The evidence with the text of prompts, items and answers left out. Ids, labels, scores and figures stay. */
-export function withoutText(evidence: Evidence): Evidence {
-  const kind = kindNamed(evidence.kind);
-  const { conditions, items, samples, ...rest } = kind?.withoutText?.(evidence) ?? evidence;
-  return {
-    ...rest,
-    textLeftOut: true,
-    conditions: conditions.map(({ rubric, params, ...condition }) => ({
-      ...condition,
-      messages: undefined,
-      // Numbers such as the temperature are method; anything else, such as a tool's description, may be text.
-      params:
-        params &&
-        Object.fromEntries(
-          Object.entries(params).map(([key, value]) => [
-            key,
-            typeof value === "number" || typeof value === "boolean" ? value : "left out",
-          ]),
-        ),
-      rubric: rubric && { bands: rubric.bands.map(({ min, max, label }) => ({ min, max, label })) },
-    })),
-    items: items.map(({ id, gold }) => ({
-      id,
-      gold: typeof gold === "object" || kind?.hasPrivateGold ? undefined : gold,
-    })),
-    samples: samples.map((sample) => ({ ...sample, text: null, tool_calls: null, error: null })),
-  };
 }

@@ -1,3 +1,4 @@
+import type { VERSIONS } from "../analysis/versions/columns.js";
 import { distinct, firstDuplicate, groupBy, isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
@@ -6,22 +7,24 @@ import { CUT_SHORT } from "../collect/item-facts.js";
 import type { ProgressDisplay } from "../collect/progress.js";
 import { question } from "../evidence/question.js";
 import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";
+import { optionFor } from "../plan/model.js";
 import { kindNamed } from "../run/kinds.js";
 import { type Backing, backingOf, evidenceOf, toResult } from "../run/result.js";
-import type { Result, Summary } from "../run/result-types.js";
+import type { AnyResult, Result, Summary, Tabled } from "../run/result-types.js";
 import { insistOnEnd, prepare } from "../run/run.js";
 import { openLog } from "../sampling/log.js";
 import { runsOf } from "../sampling/takes.js";
 
-export type Comparison = Result<"cells" | "conditions" | "comparisons" | "changes" | "unstable"> & {
-  /** The steadiest version, or null if that is the baseline. */
-  winner: string | null;
-  /**
-   * Runs the baseline and the winner on a take that played no part in choosing it. Calling it again costs nothing, and
-   * gives no second chance. `options` are laid over the experiment's, and `version` picks another than the winner.
-   */
-  confirm(options?: { version?: string; [option: string]: unknown }): Promise<Comparison>;
-};
+export type Comparison<Of extends Result = AnyResult> = Of &
+  Tabled<typeof VERSIONS> & {
+    /** The steadiest version, or null if that is the baseline. */
+    winner: string | null;
+    /**
+     * Runs the baseline and the winner on a take that played no part in choosing it. Calling it again costs nothing, and
+     * gives no second chance. `options` are laid over the experiment's, and `version` picks another than the winner.
+     */
+    confirm(options?: { version?: string; [option: string]: unknown }): Promise<Comparison<Of>>;
+  };
 
 /** One condition of one result. */
 interface Version {
@@ -39,7 +42,7 @@ export function compareResults(
 ): Comparison {
   const kinds = distinct(results.map((result) => evidenceOf(result).kind));
   if (kinds.length > 1) throw new InputError(`cannot compare results of different kinds: ${kinds.join(" and ")}.`);
-  if (kinds[0] === "load")
+  if (kinds.length > 0 && !kindNamed(kinds[0]!)!.repeating)
     throw new InputError(
       "load sweeps are compared from their JSON: llm-retest report a.json b.json --out sweeps.html.",
     );
@@ -122,14 +125,15 @@ function combined(versions: Version[]): Evidence {
     return { evidence, places };
   });
   const sources = distinct(parts.map(({ evidence }) => evidence));
-  const { kind, settings } = sources.at(-1)!;
+  const { kind, settings, criteria, ways, raters, cluster, by, keep } = sources.at(-1)!;
   const items = [...new Map(sources.flatMap((evidence) => evidence.items).map((item) => [item.id, item])).values()];
   const names = distinct(versions.map(({ backing }) => backing.evidence.name.replace(/ v\d+$/, "")));
   return {
     kind,
     name: names.length === 1 ? `${names[0]}: versions` : "comparison",
-    settings: kindNamed(kind)!.combine?.(parts, items) ?? settings,
+    settings: kindNamed(kind)!.repeating!.combine?.(parts, items) ?? settings,
     conditions: versions.map(({ label, condition }) => ({ ...condition, name: label, perturbation: undefined })),
+    ...{ criteria, ways, raters, cluster, by, keep },
     items,
     samples,
     missing: sources.reduce((sum, { missing }) => sum + missing, 0),
@@ -179,16 +183,17 @@ async function rerun(
 /** The model as it was given or, after `history`, as the log describes it, with what the caller adds. */
 function modelFor({ condition, backing }: Version, pair: Version[], override: unknown): unknown {
   const options = backing.origin!.options as { model?: unknown; conditions?: Record<string, { model?: unknown }> };
-  const { endpoint, ...info } = condition.model!;
-  const logged = endpoint.startsWith("http") ? { ...info, baseURL: endpoint } : undefined;
-  if (isRecord(override) && !override.name && !override.call && !override.command) return { ...logged, ...override };
+  const info = condition.model!;
+  const logged = optionFor(info);
+  if (isRecord(override) && !["name", "call", "command", "sdk", "doGenerate"].some((key) => override[key]))
+    return { ...logged, ...override };
   if (override && pair.some((other) => other.condition.model!.name !== info.name)) {
     throw new InputError("would give both versions the same model, and they differ in theirs. Leave its name out.", [
       "model",
     ]);
   }
   const model = override ?? options.conditions?.[condition.name]?.model ?? options.model ?? logged;
-  if (!model) throw new InputError(`the log cannot hold the code of "${info.name}". Pass it: confirm({ model }).`);
+  if (!model) throw new InputError(`the log cannot hold all that reaches "${info.name}". Pass it: confirm({ model }).`);
   return model;
 }
 

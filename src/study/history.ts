@@ -5,8 +5,9 @@ import { logOf } from "../collect/plan.js";
 import { suggest } from "../plan/suggest.js";
 import { kindNamed } from "../run/kinds.js";
 import { hasAnswers } from "../run/result.js";
-import type { Result } from "../run/result-types.js";
+import type { AnyResult } from "../run/result-types.js";
 import { prepare } from "../run/run.js";
+import { loggedItems } from "../sampling/item-lines.js";
 import { type Run, runsOf } from "../sampling/takes.js";
 
 export interface HistoryOptions {
@@ -17,7 +18,7 @@ export interface HistoryOptions {
 }
 
 /** Every version of a named experiment that has samples, oldest first. It makes no call. */
-export async function history(name: string, options: HistoryOptions = {}): Promise<Result[]> {
+export async function history(name: string, options: HistoryOptions = {}): Promise<AnyResult[]> {
   const dir = process.cwd();
   const log = logOf(options, dir);
   // A version keeps the place of its first run, and the options of its last.
@@ -35,12 +36,12 @@ export async function history(name: string, options: HistoryOptions = {}): Promi
     );
   }
 
-  const results: Result[] = [];
+  const results: AnyResult[] = [];
   for (const run of versions.values()) {
     const kind = kindNamed(run.kind);
-    if (!kind?.answerOf)
+    if (!kind?.repeating)
       throw new InputError(`"${name}" is no experiment that repeats a question, so it has no versions to compare.`);
-    const items = log.contents.find("items", run.items ?? "")?.rows;
+    const items = loggedItems(log, run.items);
     const replay = { ...recalled(run, options), items, name: `${name} v${results.length + 1}`, offline: true };
     const result = await prepare(kind, replay, { dir, replay: run })();
     if (hasAnswers(result)) results.push(result);

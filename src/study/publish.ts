@@ -7,7 +7,7 @@ import type { Evidence } from "../evidence/types.js";
 import { scrubber } from "../models/secrets.js";
 import { withoutComments } from "../report/markdown.js";
 import { type Page, renderPage } from "../report/page.js";
-import { withoutText } from "../run/write-up.js";
+import { withoutText } from "../run/without-text.js";
 import { withoutPrivateRows } from "./private-rows.js";
 import { type Material, toBlock } from "./sections.js";
 

@@ -10,7 +10,8 @@ import type { Row } from "../report/types.js";
 import { analysisOf } from "../run/analyse.js";
 import { evidenceOf } from "../run/result.js";
 import type { Summary } from "../run/result-types.js";
-import { experimentBlock, withoutText } from "../run/write-up.js";
+import { withoutText } from "../run/without-text.js";
+import { experimentBlock } from "../run/write-up.js";
 
 /** A longer table would not fit on a sheet of paper. The main one is written whatever its length. */
 const LATEX_ROWS = 20;

@@ -8,7 +8,7 @@ import { validate } from "../plan/validate.js";
 import { readYaml } from "../plan/yaml.js";
 import { kindNamed } from "../run/kinds.js";
 import { backingOf } from "../run/result.js";
-import type { Result } from "../run/result-types.js";
+import type { AnyResult } from "../run/result-types.js";
 import { prepare } from "../run/run.js";
 import { openAccount } from "../sampling/budget.js";
 import { studySchema } from "./schema.js";
@@ -33,12 +33,12 @@ export interface StudyResult {
   title: string;
   notes?: string;
   /** In the study's order. They end early if an experiment was stopped for a reason that would stop the next. */
-  results: Result[];
+  results: AnyResult[];
 }
 
 export interface StudyHooks {
   progress?: () => ProgressDisplay;
-  onResult?(result: Result): void;
+  onResult?(result: AnyResult): void;
 }
 
 type Options = Record<string, unknown>;
@@ -117,7 +117,7 @@ export async function runStudy(
     if (idle) throw new InputError("applies to none of the experiments. Remove it.", [idle]);
   });
 
-  const results: Result[] = [];
+  const results: AnyResult[] = [];
   for (const run of runs) {
     const result = await run();
     results.push(result);

@@ -6,12 +6,14 @@ import { parseJsonAt, readText } from "../base/files.js";
 import type { Sample } from "../evidence/types.js";
 import { LEVEL_COLUMNS } from "../kinds/load/analyse.js";
 import { levelCharts } from "../kinds/load/charts.js";
-import { highestPassing, type LevelRow, levelRows } from "../kinds/load/tables.js";
+import type { LevelRow } from "../kinds/load/columns.js";
+import { LOAD_TABLES } from "../kinds/load/columns.js";
+import { highestPassing, levelRows } from "../kinds/load/tables.js";
 import { isShipped, loadTask, sloOption } from "../kinds/load/task.js";
 import { holdsKey } from "../models/secrets.js";
 import { validate } from "../plan/validate.js";
 import { escapeMarkdown } from "../report/markdown.js";
-import { cellText } from "../report/table.js";
+import { cellLine } from "../report/table.js";
 import type { Row } from "../report/types.js";
 import { round } from "../run/analyse.js";
 import type { Material } from "./sections.js";
@@ -124,11 +126,8 @@ export function sweepComparison(files: readonly string[]): Material[] {
       const written = (row: Row, columns: string[]) =>
         Object.fromEntries(
           ["concurrency", ...columns].map((column) => {
-            const [text, interval] = cellText({ name: "levels", columns: [] }, row, column);
-            return [
-              column.replaceAll("_", " "),
-              interval ? `${text} (${interval})` : typeof row[column] === "number" ? Math.round(row[column]) : text,
-            ];
+            const { label, unit } = LOAD_TABLES.levels[column as keyof typeof LOAD_TABLES.levels];
+            return [label, cellLine({ name: column, label, unit }, row)];
           }),
         );
       return [

@@ -30,7 +30,10 @@ function judgeEdit(pairs, kind) {
 const fix = (kind, runs, changed, others, wanted) => ({
   wanted: { "found on these items": wanted, "changed item flagged": REPORTED, "other item flagged": RARE },
   trial(random) {
-    const { found, flagged } = judgeEdit(edit((i) => (i < 3 ? changed : [others, others]), runs, random), kind);
+    const { found, flagged } = judgeEdit(
+      edit((i) => (i < 3 ? changed : [others, others]), runs, random),
+      kind,
+    );
     return [isAlarm(found.these), mean(flagged.slice(0, 3)), mean(flagged.slice(3))];
   },
 });
@@ -38,7 +41,10 @@ const fix = (kind, runs, changed, others, wanted) => ({
 const noChange = (kind, before, after) => ({
   wanted: { "alarm on these items": RARE, "alarm on items like these": RARE, "any item flagged": RARE },
   trial(random) {
-    const { found, flagged } = judgeEdit(edit(() => [before, after], 10, random), kind);
+    const { found, flagged } = judgeEdit(
+      edit(() => [before, after], 10, random),
+      kind,
+    );
     return [isAlarm(found.these), isAlarm(found), flagged.includes(true)];
   },
 });
@@ -46,10 +52,28 @@ const noChange = (kind, before, after) => ({
 const COIN_TO_STEADY = [either(25, 75, 0.5), around(50, 4)];
 
 const EDITS = {
-  "3 of 24 items go from a 25/75 coin to an SD of 4, 10 runs": fix("numbers", 10, COIN_TO_STEADY, around(60, 4), POWERFUL),
+  "3 of 24 items go from a 25/75 coin to an SD of 4, 10 runs": fix(
+    "numbers",
+    10,
+    COIN_TO_STEADY,
+    around(60, 4),
+    POWERFUL,
+  ),
   "The same, 5 runs": fix("numbers", 5, COIN_TO_STEADY, around(60, 4), POWERFUL),
-  "The same, settling at 75, 10 runs": fix("numbers", 10, [either(25, 75, 0.5), around(75, 4)], around(60, 4), POWERFUL),
-  "3 of 24 votes go from a coin to 95%, 40 runs": fix("labels", 40, [either(0, 1, 0.5), either(0, 1, 0.95)], either(0, 1, 0.95), REPORTED),
+  "The same, settling at 75, 10 runs": fix(
+    "numbers",
+    10,
+    [either(25, 75, 0.5), around(75, 4)],
+    around(60, 4),
+    POWERFUL,
+  ),
+  "3 of 24 votes go from a coin to 95%, 40 runs": fix(
+    "labels",
+    40,
+    [either(0, 1, 0.5), either(0, 1, 0.95)],
+    either(0, 1, 0.95),
+    REPORTED,
+  ),
   "Every mean rises by 7": noChange("numbers", around(60, 5), around(67, 5)),
   "Two scores go from 80/20 to 20/80": noChange("numbers", either(70, 80, 0.8), either(70, 80, 0.2)),
   "Labels are renamed": noChange("labels", either(0, 1, 0.8), either(0, 1, 0.2)),
@@ -72,17 +96,32 @@ function votesAt(chance, runs, random) {
 
 const VOTES = {
   "2,000 items × 3 votes, each 80% right": {
-    wanted: { "majority of 3 (truly 89.6)": [89.3, 89.9], "its interval covers": COVERED, "a claim past 3 votes": NEVER },
+    wanted: {
+      "majority of 3 (truly 89.6)": [89.3, 89.9],
+      "its interval covers": COVERED,
+      "a claim past 3 votes": NEVER,
+    },
     trial(random) {
-      const curve = stats.accuracyCurve(times(2000, () => votesAt(0.8, 3, random)), [3, 15]);
+      const curve = stats.accuracyCurve(
+        times(2000, () => votesAt(0.8, 3, random)),
+        [3, 15],
+      );
       return [curve[0].majority.value, covers(curve[0].majority, 0.896), curve.length > 1];
     },
   },
   "100 items × 10 votes, from never to always right, k = 3": {
-    wanted: { "majority covered": COVERED, "pass@k covered": COVERED, "pass^k covered": COVERED, "p_repeat covered": COVERED },
+    wanted: {
+      "majority covered": COVERED,
+      "pass@k covered": COVERED,
+      "pass^k covered": COVERED,
+      "p_repeat covered": COVERED,
+    },
     trial(random) {
       const cells = times(100, () => votesAt(random(), 10, random));
-      const [[{ majority, passAny, passAll }], [{ repeat }]] = [stats.accuracyCurve(cells, [3]), stats.convergenceCurve(cells, [3])];
+      const [[{ majority, passAny, passAll }], [{ repeat }]] = [
+        stats.accuracyCurve(cells, [3]),
+        stats.convergenceCurve(cells, [3]),
+      ];
       // Integrals over a uniform chance of being right.
       return [covers(majority, 1 / 2), covers(passAny, 3 / 4), covers(passAll, 1 / 4), covers(repeat, 26 / 35)];
     },
@@ -91,10 +130,16 @@ const VOTES = {
 
 /** Items whose difference between conditions has this mean and SD, and whose runs have `runSd`. */
 const study = (items, runs, { shift, itemSd, runSd }, random) =>
-  times(items, () => [0, shift + normal(random, itemSd)].map((centre) => times(runs, () => centre + normal(random, runSd))));
+  times(items, () =>
+    [0, shift + normal(random, itemSd)].map((centre) => times(runs, () => centre + normal(random, runSd))),
+  );
 
 const plan = (world) => ({
-  wanted: { "the planned study finds it": POWERFUL, "reaches a planned width": [70, 100], "blames the runs": world.runSd > world.itemSd ? POWERFUL : RARE },
+  wanted: {
+    "the planned study finds it": POWERFUL,
+    "reaches a planned width": [70, 100],
+    "blames the runs": world.runSd > world.itemSd ? POWERFUL : RARE,
+  },
   trial(random) {
     const pairs = study(24, 5, world, random);
     const pilot = stats.varianceParts(pairs);
@@ -136,7 +181,10 @@ const documents = (count, random, item) =>
 
 const ratedItem = (value, random) => (quality, mistake) => {
   const view = quality + mistake + normal(random, 0.5);
-  return { answers: times(3, () => value(view + normal(random, 0.6))), ratings: times(3, () => value(quality + normal(random, 0.7))) };
+  return {
+    answers: times(3, () => value(view + normal(random, 0.6))),
+    ratings: times(3, () => value(quality + normal(random, 0.7))),
+  };
 };
 
 const toScore = (x) => Math.max(1, Math.min(5, Math.round(3 + x)));
@@ -144,7 +192,14 @@ const toLabel = (x) => x > 0.3;
 
 function scoreFigures(count, random) {
   const found = stats.scoreValidity(documents(count, random, ratedItem(toScore, random)));
-  return [found.pearson, found.spearman, found.kendall, found.errorOne, found.raterError.gapOne, found.raterSpearman.gapOne];
+  return [
+    found.pearson,
+    found.spearman,
+    found.kendall,
+    found.errorOne,
+    found.raterError.gapOne,
+    found.raterSpearman.gapOne,
+  ];
 }
 
 function labelFigures(count, random) {
@@ -168,7 +223,11 @@ const RATERS = {
         const sds = times(2, () => 0.5 + random());
         return times(8, () => sds.map((sd) => ({ cluster, gold: 0, answers: times(3, () => normal(random, sd)) })));
       });
-      const spread = stats.compareSpread(pairs.map((pair) => pair.map(({ answers }) => answers)), 1, pairs.map(([{ cluster }]) => cluster));
+      const spread = stats.compareSpread(
+        pairs.map((pair) => pair.map(({ answers }) => answers)),
+        1,
+        pairs.map(([{ cluster }]) => cluster),
+      );
       const ignoring = pairs.map((pair) => pair.map((item) => ({ ...item, cluster: null })));
       return [stats.compareErrors(pairs), spread, stats.compareErrors(ignoring)].map(isAlarm);
     },
@@ -181,7 +240,8 @@ function judged(lead, bias, runs, random) {
   return { ab: order(lead + bias), ba: order(lead - bias) };
 }
 
-const summary = (items, bias, runs, random) => stats.summarisePairs(times(items, () => judged(0.3 + normal(random, 1.5), bias, runs, random)));
+const summary = (items, bias, runs, random) =>
+  stats.summarisePairs(times(items, () => judged(0.3 + normal(random, 1.5), bias, runs, random)));
 
 function pairFigures(items, random) {
   const found = summary(items, 1, 3, random);
@@ -192,10 +252,13 @@ function pairFigures(items, random) {
 const leaderboard = (strengths, prompts, random) =>
   range(prompts).flatMap((cluster) => {
     const form = strengths.map((strength) => strength + normal(random));
-    return form.flatMap((a, i) => form.slice(0, i).map((b, j) => ({ cluster, systems: [`${i}`, `${j}`], lead: a - b })));
+    return form.flatMap((a, i) =>
+      form.slice(0, i).map((b, j) => ({ cluster, systems: [`${i}`, `${j}`], lead: a - b })),
+    );
   });
 
-const ranked = (pairs, runs, random) => stats.rankSystems(pairs.map((pair) => ({ ...pair, ...judged(pair.lead, 0.5, runs, random) })));
+const ranked = (pairs, runs, random) =>
+  stats.rankSystems(pairs.map((pair) => ({ ...pair, ...judged(pair.lead, 0.5, runs, random) })));
 
 function strengthsOf(prompts, random) {
   const { systems } = ranked(leaderboard([1, 0.3, 0, -0.8], prompts, random), 1, random);
@@ -203,7 +266,12 @@ function strengthsOf(prompts, random) {
 }
 
 const PAIRS = {
-  "30 pairs × 3 runs an order, with position bias": coverageOf(["win rate", "first share", "bias", "consistency", "order effect"], 30, pairFigures, truthOf(pairFigures)),
+  "30 pairs × 3 runs an order, with position bias": coverageOf(
+    ["win rate", "first share", "bias", "consistency", "order effect"],
+    30,
+    pairFigures,
+    truthOf(pairFigures),
+  ),
   "30 pairs, with no bias": {
     wanted: { "alarm on bias, 1 run": RARE, "alarm on bias, 5 runs": RARE, "order effect clear of 0": RARE },
     trial(random) {
@@ -213,7 +281,11 @@ const PAIRS = {
   },
   "4 systems × 30 prompts": coverageOf(["top strength", "middle strength"], 30, strengthsOf, truthOf(strengthsOf)),
   "4 equal systems × 30 prompts × 3 runs": {
-    wanted: { "a system's rank is narrowed": RARE, "winner_changes says": REPORTED, "a re-run changes the winner": REPORTED },
+    wanted: {
+      "a system's rank is narrowed": RARE,
+      "winner_changes says": REPORTED,
+      "a re-run changes the winner": REPORTED,
+    },
     trial(random) {
       const pairs = leaderboard([0, 0, 0, 0], 30, random);
       const [first, again] = times(2, () => ranked(pairs, 3, random));
@@ -241,11 +313,20 @@ function fitsAt(temperature, actual, random) {
 
 const TOKENS = {
   "24 cells × 3 calls at temperature 0.7": {
-    wanted: { "an honest server is rejected": RARE, "one that samples at 0 is": POWERFUL, "one that samples at 1.5 is": POWERFUL },
+    wanted: {
+      "an honest server is rejected": RARE,
+      "one that samples at 0 is": POWERFUL,
+      "one that samples at 1.5 is": POWERFUL,
+    },
     trial: (random) => [0.7, 0, 1.5].map((actual) => !fitsAt(0.7, actual, random)),
   },
   "8 items, with jitter between calls and 1% of the mass missing": {
-    wanted: { "mean covered": COVERED, "SD covered": COVERED, "alarm on the mean": RARE, "alarm against 10 samples": RARE },
+    wanted: {
+      "mean covered": COVERED,
+      "SD covered": COVERED,
+      "alarm on the mean": RARE,
+      "alarm against 10 samples": RARE,
+    },
     trial(random) {
       const truths = times(8, () => logprobsOf(random).map(Math.exp));
       const call = (chances) => {
@@ -259,17 +340,31 @@ const TOKENS = {
         covers(stats.meanOfAnswers(cell(truths[0]), [0, 4]), centre),
         covers(stats.sampleSd(cell(truths[0]), [0, 4]), sd),
         isAlarm(stats.compareMeans(truths.map((chances) => [cell(chances), cell(chances)])).these),
-        isAlarm(stats.compareSpread(truths.map((chances) => [cell(chances), draw({ values: range(5), chances }, 10, random)])).these),
+        isAlarm(
+          stats.compareSpread(truths.map((chances) => [cell(chances), draw({ values: range(5), chances }, 10, random)]))
+            .these,
+        ),
       ];
     },
   },
 };
 
-export const CLAIMS = { Edits: EDITS, Votes: VOTES, Planning: PLANS, "Raters and clusters": RATERS, "Pairs, with ties": PAIRS, "Token probabilities": TOKENS };
+export const CLAIMS = {
+  Edits: EDITS,
+  Votes: VOTES,
+  Planning: PLANS,
+  "Raters and clusters": RATERS,
+  "Pairs, with ties": PAIRS,
+  "Token probabilities": TOKENS,
+};
 
 /** Each outcome of a claim, with its rate in per cent and the range that it must lie in. */
 export function simulate({ wanted, trial }, trials) {
   const random = stats.seededRandom("claims");
   const results = times(trials, () => trial(random));
-  return Object.entries(wanted).map(([outcome, range], i) => ({ outcome, range, rate: 100 * mean(results, (each) => each[i]) }));
+  return Object.entries(wanted).map(([outcome, range], i) => ({
+    outcome,
+    range,
+    rate: 100 * mean(results, (each) => each[i]),
+  }));
 }

@@ -50,7 +50,8 @@ export function shareOfTrials(trials, happens) {
 export const isAlarm = ({ p }) => p !== null && p <= 0.05;
 
 /** An end that is withheld claims nothing, so it cannot miss. */
-export const covers = (estimate, truth) => truth >= (estimate?.lo ?? -Infinity) - 1e-9 && truth <= (estimate?.hi ?? Infinity) + 1e-9;
+export const covers = (estimate, truth) =>
+  truth >= (estimate?.lo ?? -Infinity) - 1e-9 && truth <= (estimate?.hi ?? Infinity) + 1e-9;
 
 /** Whether an interval and its p-value tell different stories. */
 export function contradicts({ effect, p }, noEffect) {

@@ -5,11 +5,14 @@ import type { Cell, Evidence, Sample } from "../../evidence/types.js";
 import type { Excerpt } from "../../report/types.js";
 import { pairAgreement, sampleSd } from "../../stats/index.js";
 import { bandsFor } from "../bands.js";
-import { byCondition, filled, leastStable } from "../cells.js";
-import { cellsAgainstBaseline } from "../contrasts.js";
-import { isClear } from "../sentences.js";
-import type { Analyser, Analysis } from "../types.js";
+import { byCondition, descending } from "../cells.js";
+import type { Pairing } from "../contrasts.js";
+import { pairedCells } from "../contrasts.js";
+import { clearResult } from "../differences.js";
+import type { Analyser, Analysis, Finding, Repeating } from "../types.js";
+import { joined } from "../types.js";
 import { boundaries, itemChanges, mostDistant, promptDiff } from "./changes.js";
+import { VERSIONS } from "./columns.js";
 
 // A comparison of versions is an experiment of their kind whose conditions are the versions, with more said about it.
 
@@ -23,13 +26,14 @@ const sameSample = (a: Sample, b: Sample | undefined) =>
   a.value === b.value &&
   a.text === b.text;
 
-export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyser): Analysis {
+export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyser, given: Pairing): Analysis {
+  const repeating = kind.repeating!;
   const { tried, sources, edited, confirming } = evidence.versions!;
   const { conditions } = evidence;
   const place = new Map(conditions.map(({ name }, i) => [name, i]));
-  const answerOf = (sample: Sample) => kind.answerOf!(sample, evidence.settings);
+  const answerOf = (sample: Sample) => repeating.answerOf(sample, evidence.settings);
   const answersOf = ({ samples }: Cell) => samples.map(answerOf).filter(isPresent);
-  const numeric = evidence.kind === "score";
+  const numeric = repeating.level === "numbers";
 
   /** Cells of two results hold the same samples if the log gave both the same calls. */
   function sharesSamples(a: Cell, b: Cell): boolean {
@@ -39,21 +43,22 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
   }
   const rewritten = new Set(edited);
   const pairing = {
+    ...given,
     untested: Math.max(0, tried - conditions.length),
     excludes: (a: Cell, b: Cell) => rewritten.has(a.item) || sharesSamples(a, b),
   };
   const own = kind.analyse(evidence, cells, pairing);
-  const paired = cellsAgainstBaseline(evidence, cells, pairing);
+  const paired = pairedCells(evidence, cells, pairing);
   const shared = countIf(
-    cellsAgainstBaseline(evidence, cells).flatMap(([, pairs]) => pairs),
+    pairedCells(evidence, cells).flatMap((pair) => pair.cells),
     ([a, b]) => sharesSamples(a, b),
   );
-  const changes = itemChanges(paired, numeric, answersOf);
+  const changes = itemChanges(paired, own.contrasts, repeating.level, answersOf);
 
   const latest = conditions.at(-1)!.name;
   const instability = (cell: Cell) =>
     numeric ? sampleSd(cell.values as number[])?.value : 1 - (pairAgreement(answersOf(cell)) ?? 1);
-  const distant = leastStable(byCondition(evidence, cells).get(latest)!, instability).flatMap((cell) => {
+  const distant = descending(byCondition(evidence, cells).get(latest)!, instability).flatMap((cell) => {
     const ends = mostDistant(cell, numeric, answerOf);
     const straddles =
       ends && numeric ? boundaries(bandsFor(evidence, latest), ends[0].value as number, ends[1].value as number) : null;
@@ -77,19 +82,20 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
     }),
   );
 
-  const winner = steadiest(own, kind);
-  const measurable = own.contrasts!.some(({ steadiness }) => steadiness.p !== null);
-  return {
-    ...own,
+  const winner = steadiest(own, repeating);
+  const measurable = own.contrasts.some(({ steadiness }) => steadiness!.p !== null);
+  const said =
+    winner || measurable
+      ? verdict(winner, conditions[0]!.name, tried, confirming)
+      : "The versions cannot be ranked, as their steadiness cannot be tested on these samples.";
+  return joined(own, {
     findings: [
-      winner || measurable
-        ? verdict(winner, conditions[0]!.name, tried, confirming)
-        : "The versions cannot be ranked, as their steadiness cannot be tested on these samples.",
-      ...own.findings,
-      ...movedSentence(changes, conditions.length > 2),
+      { topic: "gate", text: said },
+      ...movedSentence(changes, conditions.length > 2).map(
+        (text): Finding => ({ topic: "steadiness", weight: 3, text }),
+      ),
     ],
     warnings: [
-      ...own.warnings,
       ...(edited.length > 0
         ? [
             `The text of ${count(edited.length, "item")} differs between versions (${list(edited)}), so no test uses them. Items with no \`id\` are paired by row number.`,
@@ -98,41 +104,41 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
       ...(shared > 0
         ? [`${count(shared, "cell")} reused the baseline's very samples, and took no part in any test.`]
         : []),
-    ],
-    tables: { ...own.tables, changes, unstable },
+    ].map((text) => ({ text })),
+    tables: { changes, unstable },
     views: [
       {
         name: "unstable",
         title: `The least stable items under ${latest}`,
-        columns: filled(unstable, Object.keys(unstable[0] ?? {})),
-        main: true,
+        columns: Object.keys(VERSIONS.unstable),
       },
-      ...own.views,
       {
         name: "changes",
         title: "Changes by item",
         caption: `q is the false-discovery rate; ${whole(countIf(changes, (change) => change.moved))} moved at 5%.`,
         columns: Object.keys(changes[0] ?? {}),
-        rows: leastStable(changes, ({ spread_q, shift_q }) => -Math.min(spread_q ?? 1, shift_q ?? 1)),
+        rows: descending(changes, ({ spread_q, shift_q }) => -Math.min(spread_q ?? 1, shift_q ?? 1)),
       },
     ],
     excerpts: [...conditions.slice(1).map((after, i) => promptDiff(conditions[i]!, after)), ...sideBySide],
     methods: [
-      ...own.methods,
       `The correction counts all ${count(tried, "version")} that were tried. Items are tested one by one under Benjamini and Hochberg's false-discovery control.`,
     ],
     details: { winner: winner?.name ?? null },
-  };
+  });
 }
 
 /** The version that beats the baseline by most, unless it does so by no longer telling items apart. */
-function steadiest({ tables, contrasts }: Analysis, kind: Analyser): { name: string; clear: boolean } | undefined {
+function steadiest(
+  { tables, contrasts }: Analysis,
+  { steadiness }: Repeating,
+): { name: string; clear: boolean } | undefined {
   const best = greatest(
-    tables.conditions!.filter((row) => kind.steadiness!(row) !== null),
-    kind.steadiness!,
+    tables.conditions!.filter((row) => steadiness(row) !== null),
+    steadiness,
   );
-  const contrast = contrasts!.find(({ condition }) => condition === best?.condition);
-  return contrast && { name: contrast.condition, clear: isClear(contrast.steadiness) };
+  const contrast = contrasts.find(({ condition }) => condition === best?.condition);
+  return contrast && { name: contrast.condition, clear: clearResult(contrast.steadiness, true) !== undefined };
 }
 
 function verdict(winner: ReturnType<typeof steadiest>, baseline: string, tried: number, confirming?: boolean): string {

@@ -7,48 +7,9 @@ import { transcript } from "../../plan/template.js";
 import type { Band } from "../../plan/types.js";
 import { figure } from "../../report/figures.js";
 import type { Excerpt, Value } from "../../report/types.js";
-import {
-  benjaminiHochberg,
-  compareAgreement,
-  compareLabels,
-  compareMeans,
-  compareSpread,
-  type Pair,
-  tally,
-} from "../../stats/index.js";
-import { LEVEL } from "../sentences.js";
-
-/** How one item changed from the baseline to another version. */
-export function itemChanges(
-  versions: [name: string, pairs: [Cell, Cell][]][],
-  numeric: boolean,
-  answersOf: (cell: Cell) => Value[],
-) {
-  const tested = versions.flatMap(([condition, pairs]) =>
-    pairs.map(([a, b]) => {
-      const pair = [[answersOf(a), answersOf(b)]] as Pair<number>[];
-      const [spread, shift] = numeric
-        ? [compareSpread(pair), compareMeans(pair)]
-        : [compareAgreement(pair), compareLabels(pair)];
-      return { item: a.item, condition, spread, shift };
-    }),
-  );
-  // One family of tests: every item, in every version, on both counts.
-  const qs = benjaminiHochberg(tested.flatMap(({ spread, shift }) => [spread.p, shift.p]));
-  const [spreadName, shiftName] = numeric ? ["sd_ratio", "mean_shift"] : ["agreement_shift", "label_shift"];
-  return tested.map(({ item, condition, spread, shift }, i) => {
-    const [spread_q = null, shift_q = null] = qs.slice(2 * i, 2 * i + 2);
-    return {
-      item,
-      condition,
-      [spreadName]: spread.effect?.value ?? null,
-      spread_q,
-      [shiftName]: shift.effect?.value ?? null,
-      shift_q,
-      moved: [spread_q, shift_q].some((q) => q !== null && q <= LEVEL),
-    };
-  });
-}
+import { flagItems, tally } from "../../stats/index.js";
+import type { Contrast, pairedCells } from "../contrasts.js";
+import type { Repeating } from "../types.js";
 
 /** The two answers in a cell that lie furthest apart: its lowest and highest score, or its two commonest answers. */
 export function mostDistant(
@@ -99,4 +60,26 @@ export function promptDiff(before: ConditionFacts, after: ConditionFacts): Excer
     ? { label: "Lines removed (-) and added (+)", text: lines.join("\n"), diff: true }
     : { label: "", text: "No edit is recorded." };
   return { title: `From ${before.name} to ${after.name}`, panels: [panel] };
+}
+
+/** How each item changed from the baseline to another version. */
+export function itemChanges(
+  paired: ReturnType<typeof pairedCells<Cell>>,
+  contrasts: readonly Contrast[],
+  level: Repeating["level"],
+  answersOf: (cell: Cell) => Value[],
+) {
+  const [spreadName, shiftName] = level === "numbers" ? ["sd_ratio", "mean_shift"] : ["agreement_shift", "label_shift"];
+  return paired.flatMap(({ condition, cells }, i) => {
+    const pairs = cells.map(([a, b]) => [answersOf(a), answersOf(b)] as const);
+    return flagItems(pairs, level, contrasts[i]!.steadiness!, paired.length).map(({ spread, shift, moved }, j) => ({
+      item: cells[j]![0].item,
+      condition,
+      [spreadName]: spread.effect,
+      spread_q: spread.q,
+      [shiftName]: shift.effect,
+      shift_q: shift.q,
+      moved,
+    }));
+  });
 }

@@ -1,89 +1,82 @@
 import { max } from "d3-array";
-import { cellName } from "../../analysis/answer-grid.js";
-import { leastStable } from "../../analysis/cells.js";
+import { descending } from "../../analysis/cells.js";
+import { curveChart, labelled, titled } from "../../analysis/charts.js";
+import { labelsOf } from "../../analysis/sentences.js";
+import { countIf, distinct } from "../../base/collections.js";
 import type { Evidence } from "../../evidence/types.js";
 import {
   CHART_ROWS,
+  categoryColour,
   chartSpec,
-  conditionColour,
-  countAxis,
-  curveLayers,
-  quantity,
+  panelLayout,
+  panels,
   rowAxis,
   selectionNote,
 } from "../../report/encodings.js";
-import { NEUTRAL } from "../../report/theme.js";
-import type { Chart, Row } from "../../report/types.js";
+import type { Chart } from "../../report/types.js";
+import { clamp } from "../../stats/index.js";
+import type { DiscoveryRow } from "./columns.js";
+import { COVERAGE_TABLES } from "./columns.js";
 import type { Sighting } from "./tables.js";
 
+const MOST_SQUARES = 800;
 const MOST_ANSWERS = 40;
 
-export function charts(evidence: Evidence, cells: Sighting[], discovery: Row[]): Chart[] {
-  if (discovery.length === 0) return [];
-  const color = conditionColour(evidence.conditions.map(({ name }) => name));
-  const x = countAxis("k", "Answers read", max(discovery, ({ k }) => k as number)!);
-  return [
-    matrix(evidence, cells),
-    {
-      title: "Discovery curve",
-      caption:
-        "The issues that so many answers raise between them, on average over items. Where it still climbs, more answers would find more.",
-      spec: chartSpec(discovery, { layer: curveLayers(x, quantity("issues_found", "Issues found"), color) }),
-    },
-  ];
-}
+export const discoveryChart = (evidence: Evidence, discovery: DiscoveryRow[]): Chart | undefined =>
+  titled(
+    "What more answers find",
+    "The issues that so many answers raise between them, on average over items. Where it still climbs, more answers would find more.",
+    curveChart(evidence, discovery, "Answers read", "issues_found", COVERAGE_TABLES.discovery.issues_found),
+  );
 
-function matrix(evidence: Evidence, cells: Sighting[]): Chart {
+/** Which answers raise which issues, in a panel for each condition. */
+export function issuesChart(evidence: Evidence, cells: Sighting[]): Chart | undefined {
   const all = cells.flatMap((cell) =>
     cell.issues.map(({ id, raised }) => ({
       cell,
       raised,
-      name: cells.length > 1 ? `${cellName(evidence, cell)} · ${id}` : id,
+      name: evidence.items.length > 1 ? `${cell.item} · ${id}` : id,
     })),
   );
-  const doubt = ({ raised }: (typeof all)[number]) =>
-    raised.filter(Boolean).length * raised.filter((found) => !found).length;
-  const shown = all.length > CHART_ROWS ? leastStable(all, doubt).slice(0, CHART_ROWS) : all;
-  const values = shown.flatMap(({ cell, raised, name }) =>
-    raised.slice(0, MOST_ANSWERS).map((found, i) => ({
-      issue: name,
-      answer: i + 1,
-      rep: cell.answers[i]!.rep,
-      condition: cell.condition,
-      raised: found === null ? "undecided" : found ? "yes" : "no",
-    })),
+  const doubt = ({ raised }: (typeof all)[number]) => countIf(raised, Boolean) * countIf(raised, (found) => !found);
+  const conditions = labelsOf(evidence);
+  const answers = Math.min(MOST_ANSWERS, max(all, ({ raised }) => raised.length) ?? 0);
+  if (answers === 0) return undefined;
+  const room = clamp(Math.floor(MOST_SQUARES / (answers * conditions.length)), 3, CHART_ROWS);
+  const every = distinct(all.map(({ name }) => name));
+  const names = every.length > room ? distinct(descending(all, doubt).map(({ name }) => name)).slice(0, room) : every;
+
+  const values = all
+    .filter(({ name }) => names.includes(name))
+    .flatMap(({ cell: { item, condition, read }, raised, name }) =>
+      raised.slice(0, answers).map((found, i) => {
+        const state = found === null ? "undecided" : found ? "raised" : "not raised";
+        return { item, condition, issue: name, answer: i + 1, state, said: `Run ${read[i]!.rep}: ${state}` };
+      }),
+    );
+  const others = ["undecided", "not raised"].filter(
+    (state) => state === "not raised" || values.some((value) => value.state === state),
   );
-  const answers = max(values, ({ answer }) => answer) ?? 1;
-  const color = conditionColour(evidence.conditions.map(({ name }) => name));
-  return {
-    title: "Answers × issues",
-    caption: `A filled square is an answer that raised the issue.${answers === MOST_ANSWERS ? ` Up to ${MOST_ANSWERS} answers are shown.` : ""}${selectionNote(shown.length, all.length, "issues")}`,
-    spec: chartSpec(values, {
-      width: { step: Math.min(26, Math.floor(340 / answers)) },
-      height: { step: 22 },
-      mark: "rect",
-      encoding: {
-        x: {
-          field: "answer",
-          type: "ordinal",
-          title: "Answer",
-          scale: { paddingInner: 0.12 },
-          axis: { labelAngle: 0, labelOverlap: true },
-        },
-        y: rowAxis(
-          "issue",
-          shown.map(({ name }) => name),
-          { scale: { paddingInner: 0.15 } },
-        ),
-        color: { condition: { test: { field: "raised", equal: "yes" }, ...color }, value: NEUTRAL },
-        opacity: {
-          field: "raised",
-          type: "nominal",
-          legend: null,
-          scale: { domain: ["yes", "undecided", "no"], range: [1, 0.6, 0.18] },
-        },
-        tooltip: [{ field: "rep" }],
+  const body = {
+    width: Math.min(panelLayout(conditions.length).width, Math.max(120, answers * 26)),
+    height: { step: 22 },
+    mark: "rect",
+    encoding: {
+      x: {
+        field: "answer",
+        type: "ordinal",
+        title: "Answer",
+        scale: { paddingInner: 0.12 },
+        axis: { labelAngle: 0, labelOverlap: true },
       },
-    }),
+      y: rowAxis("issue", names, { scale: { paddingInner: 0.15 } }),
+      color: categoryColour("state", ["raised"], others),
+      description: { field: "said" },
+    },
+  };
+  return {
+    title: "Which answers raise which issues",
+    caption: `Each column is one answer, and a dark square is an issue that it raised.${answers === MOST_ANSWERS ? ` Up to ${MOST_ANSWERS} answers are shown.` : ""}${selectionNote(names.length, every.length, "issues")}`,
+    spec: chartSpec(labelled(evidence, values), panels(conditions, body)),
   };
 }

@@ -1,16 +1,11 @@
 import * as z from "zod";
-import { stripThinking } from "../../answers/thinking.js";
-import { distinct, groupBy, obtain } from "../../base/collections.js";
+import { distinct, groupBy, only } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
-import { hash } from "../../base/hash.js";
-import type { Tools } from "../../collect/design.js";
 import { remember } from "../../collect/plan.js";
 import { prepareExperiment } from "../../collect/prepare.js";
 import { freeText } from "../../collect/reading.js";
-import { publicModel } from "../../collect/samples.js";
 import type { Context } from "../../collect/types.js";
-import type { Evidence } from "../../evidence/types.js";
-import { keyFor } from "../../models/client.js";
+import { checkModel } from "../../models/backend.js";
 import { mergeParams } from "../../plan/conditions.js";
 import { resolveModel } from "../../plan/model.js";
 import type { Model } from "../../plan/model-types.js";
@@ -19,17 +14,12 @@ import type { Item } from "../../plan/types.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
 import { type Catalogue, catalogueOption, loadCatalogue } from "./catalogue.js";
-import {
-  JUDGE_VOTES,
-  type Judge,
-  matchFunction,
-  matchJudge,
-  matchOption,
-  matchPatterns,
-  passageFinder,
-  type Verdict,
-} from "./match.js";
-import { type CoverageSettings, passageIn } from "./tables.js";
+import { COVERAGE_TABLES } from "./columns.js";
+import { combine } from "./combine.js";
+import { findIssues } from "./find.js";
+import { JUDGE_VOTES, type Judge, matchOption } from "./match.js";
+import { shareable } from "./shareable.js";
+import type { CoverageSettings } from "./tables.js";
 
 const options = sharedOptions.omit({ read: true }).extend({
   issues: z
@@ -40,8 +30,6 @@ const options = sharedOptions.omit({ read: true }).extend({
     .optional()
     .describe("How an issue is found in an answer: by patterns, a function, or a judge model."),
 });
-
-type Options = z.output<typeof options>;
 
 export const coverage: Kind<typeof options, CoverageSettings> = {
   options,
@@ -91,55 +79,23 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
     });
   },
 
+  tables: COVERAGE_TABLES,
   analyse,
-  answerOf: ({ value }) => value,
-  steadiness: ({ overlap }) => overlap as number | null,
-  hasPrivateGold: true,
-  combine(parts, items) {
-    const issuesOf = new Map<string, CoverageSettings["issues"]>();
-    for (const { items, settings } of parts.map(({ evidence }) => evidence)) {
-      items.forEach(({ id }, i) => {
-        const own = settings.itemIssues[i]!.map((place) => settings.issues[place]!);
-        if (hash(obtain(issuesOf, id, () => own)) !== hash(own))
-          throw new InputError(`the results have different catalogues for item "${id}". Run them with the same one.`);
-      });
-    }
-    const issues = distinct([...issuesOf.values()].flat());
-    const places = new Map(issues.map((issue, i) => [issue, i]));
-    const moved = <K extends "matches" | "undecided" | "unmatched">(key: K) =>
-      parts.flatMap(({ evidence, places }) =>
-        evidence.settings[key].flatMap(([sample, ...rest]) =>
-          places.has(sample) ? [[places.get(sample), ...rest]] : [],
-        ),
-      ) as CoverageSettings[K];
-    return {
-      ...parts.at(-1)!.evidence.settings,
-      issues,
-      itemIssues: items.map(({ id }) => issuesOf.get(id)!.map((issue) => places.get(issue)!)),
-      matches: moved("matches"),
-      undecided: moved("undecided"),
-      unmatched: moved("unmatched"),
-    };
+  repeating: {
+    level: "labels",
+    answerOf: ({ value }) => value,
+    steadiness: ({ overlap }) => overlap as number | null,
+    combine,
   },
-  withoutText({ settings, ...evidence }) {
-    const issues = settings.issues.map(({ id }) => ({ id, description: "", patterns: [] }));
-    const matches = settings.matches.map(([sample, issue]): CoverageSettings["matches"][number] => [
-      sample,
-      issue,
-      null,
-    ]);
-    return {
-      ...evidence,
-      settings: { ...settings, issues, matches, unmatched: settings.unmatched.map(([sample]) => [sample, null]) },
-    };
-  },
+  takenAsRecorded: true,
+  withoutText: shareable,
 };
 
 /** The judge's model, checked before any answer is paid for. */
 function checkedJudge({ model, params }: Judge, { dir }: Context): Model {
   atOption(["params"], () => mergeParams(params));
   const judge = atOption(["model"], () => resolveModel(model, dir));
-  if (judge.connection?.type === "server") keyFor(judge.connection);
+  checkModel(judge);
   return judge;
 }
 
@@ -159,55 +115,7 @@ function asWritten(catalogue: Catalogue) {
 /** An address may hold credentials, and a replay finds it in the judge's own run line. */
 function withoutAddress({ model, ...judge }: Judge): unknown {
   if (typeof model === "string") return { ...judge, model };
-  return model.call || model.command
+  return model.call || model.command || model.sdk
     ? remember(() => {})
-    : { ...judge, model: { name: model.name, version: model.version } };
-}
-
-async function findIssues(
-  evidence: Evidence<CoverageSettings>,
-  catalogue: Catalogue,
-  match: NonNullable<Options["match"]>,
-  tools: Tools,
-  context: Context,
-) {
-  const { samples, settings } = evidence;
-  const passagesOf = passageFinder();
-  const readable = samples.flatMap(({ status, item, text }, index) =>
-    status === "ok" ? { index, item, text: text!, passages: passagesOf(text!) } : [],
-  );
-  const questions = readable.flatMap((answer) => catalogue.get(answer.item)!.map((issue) => ({ answer, issue })));
-
-  let verdicts: Verdict[] = [];
-  if (match === "patterns") verdicts = matchPatterns(questions);
-  else if (typeof match === "function") verdicts = await matchFunction(questions, match, tools);
-  else if (questions.length > 0) {
-    const judged = await matchJudge(questions, match, tools, context);
-    verdicts = judged.verdicts;
-    settings.judge = {
-      model: publicModel(judged.judge.model),
-      params: judged.judge.params,
-      votes: match.votes ?? JUDGE_VOTES,
-    };
-  }
-
-  let next = 0;
-  for (const sample of samples)
-    sample.chars = sample.status === "ok" ? stripThinking(sample.text!).trim().length : null;
-  for (const { index, item, text, passages } of readable) {
-    const found = catalogue.get(item)!.map(({ id }) => ({ id, verdict: verdicts[next++] ?? null }));
-    for (const { id, verdict } of found) {
-      if (verdict === null) settings.undecided.push([index, id]);
-      else if (verdict.length > 0) settings.matches.push([index, id, passageIn(text, verdict[0]!)]);
-    }
-    // While one match is undecided, so is the set of issues that the answer raises.
-    if (found.every(({ verdict }) => verdict))
-      samples[index]!.value =
-        found.flatMap(({ id, verdict }) => (verdict!.length > 0 ? id : [])).join(", ") || "(none)";
-    const shown = found.flatMap(({ verdict }) => verdict ?? []);
-    for (const passage of passages) {
-      if (!shown.some((quoted) => passage.includes(quoted) || quoted.includes(passage)))
-        settings.unmatched.push([index, passageIn(text, passage)]);
-    }
-  }
+    : { ...judge, model: only(model, "name", "version", "quantization", "server") };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { denies } from "../../answers/denial.js";
 import { passages } from "../../answers/passages.js";
 import { readScore } from "../../answers/score.js";
 import { stripThinking } from "../../answers/thinking.js";
@@ -57,8 +58,16 @@ export const passageFinder = () => memoise((text: string) => passages(stripThink
 
 export function matchPatterns(questions: readonly Question[]): Verdict[] {
   return questions.map(({ answer, issue }) =>
-    answer.passages.filter((passage) => issue.patterns.some((pattern) => pattern.test(passage))),
+    answer.passages.filter((passage) => issue.patterns.some((pattern) => raises(passage, pattern))),
   );
+}
+
+/** Whether the pattern matches somewhere in the passage, other than in a plain denial. */
+function raises(passage: string, pattern: RegExp): boolean {
+  if (!pattern.test(passage)) return false;
+  for (const match of passage.matchAll(new RegExp(pattern, `${pattern.flags}g`)))
+    if (!denies(passage, match.index, match[0].length)) return true;
+  return false;
 }
 
 /** A function that returns text gives the passage itself; one that returns true is asked again about each passage. */

@@ -1,20 +1,12 @@
 import { deviation, max, mean, range } from "d3-array";
-import { cellColumns, columns, conditionColumns } from "../../analysis/cells.js";
-import type { Yardstick } from "../../analysis/contrasts.js";
+import { cellColumns, conditionColumns, overItems } from "../../analysis/cells.js";
 import { countIf, groupBy, isPresent } from "../../base/collections.js";
+import { estimateColumns } from "../../evidence/columns.js";
 import type { Cell, Evidence, Sample } from "../../evidence/types.js";
 import type { ModelInfo } from "../../plan/model-types.js";
 import type { Params } from "../../plan/types.js";
-import {
-  answersToSee,
-  compareMeans,
-  compareOverlap,
-  krippendorffAlpha,
-  meanJaccard,
-  meanOverItems,
-  rarefaction,
-  wilson,
-} from "../../stats/index.js";
+import { answersToSee, krippendorffAlpha, meanJaccard, meanOverItems, rarefaction, wilson } from "../../stats/index.js";
+import type { CellRow, ConditionRow, DiscoveryRow, IssueRow } from "./columns.js";
 
 /** Where it lies in the sample's text; or itself, if a function made it up; or null, if text was left out. */
 export type Passage = [start: number, length: number] | string | null;
@@ -41,19 +33,18 @@ export interface CoverageSettings {
 
 /** A cell with, for each of its issues, whether each readable answer raised it: null where that is undecided. */
 export interface Sighting extends Cell {
-  answers: Sample[];
+  /** The samples that ended normally. An empty one raised nothing. */
+  read: Sample[];
   issues: { id: string; raised: (boolean | null)[] }[];
   /** The issues of each answer whose matches are all decided. Only these answers count as read. */
   sets: string[][];
 }
 
-export type IssueRow = ReturnType<typeof issueRows>[number];
-export type CellRow = ReturnType<typeof cellRow>;
-export type ConditionRow = ReturnType<typeof conditionRow>;
-
 /** An issue that at least this share of answers raise is a core one. */
 export const CORE = 0.8;
 const MOST_K = 50;
+
+export const hasEnded = ({ status }: Sample): boolean => status === "ok" || status === "empty";
 
 export function sightings({ samples, items, settings }: Evidence<CoverageSettings>, cells: Cell[]): Sighting[] {
   const bySample = (pairs: [number, string, ...unknown[]][]) => groupBy(pairs, ([sample]) => samples[sample]!);
@@ -64,18 +55,19 @@ export function sightings({ samples, items, settings }: Evidence<CoverageSetting
     items.map(({ id }, i) => [id, settings.itemIssues[i]!.map((place) => settings.issues[place]!.id)]),
   );
   return cells.map((cell) => {
-    const answers = cell.samples.filter(({ status }) => status === "ok");
+    const answers = cell.samples.filter(hasEnded);
     const raised = (id: string) =>
       answers.map((answer) => (has(undecided, answer, id) ? null : has(matches, answer, id)));
     const issues = issuesOf.get(cell.item)!.map((id) => ({ id, raised: raised(id) }));
     const sets = answers.flatMap((answer, i) =>
       undecided.has(answer) ? [] : [issues.filter(({ raised }) => raised[i]).map(({ id }) => id)],
     );
-    return { ...cell, values: cell.values.filter(isPresent), answers, issues, sets };
+    const values = cell.values.filter(isPresent);
+    return { ...cell, values, answers: values, read: answers, issues, sets };
   });
 }
 
-export function issueRows({ item, condition, issues }: Sighting) {
+export function issueRows({ item, condition, issues }: Sighting): IssueRow[] {
   return issues.map(({ id, raised }) => {
     const [hits, n] = [countIf(raised, Boolean), countIf(raised, isPresent)];
     const rate = wilson(hits, n);
@@ -85,7 +77,7 @@ export function issueRows({ item, condition, issues }: Sighting) {
       issue: id,
       hits,
       n,
-      ...columns("rate", rate),
+      ...estimateColumns("rate", rate),
       frequency: n < 2 ? null : hits === 0 ? "never" : hits / n >= CORE ? "core" : "occasional",
       answers_to_see: rate && n > 1 ? answersToSee(rate.value) : null,
       answers_to_see_lo: rate && n > 1 ? answersToSee(rate.hi) : null,
@@ -94,9 +86,9 @@ export function issueRows({ item, condition, issues }: Sighting) {
   });
 }
 
-export function cellRow(cell: Sighting, rows: IssueRow[]) {
+export function cellRow(cell: Sighting, rows: IssueRow[]): CellRow {
   const { sets } = cell;
-  const lengths = cell.answers.map(({ chars }) => chars as number);
+  const lengths = cell.read.map(({ chars }) => (chars ?? 0) as number);
   const catalogued = cell.issues.length > 0 && sets.length > 0;
   const those = (frequency: string) =>
     catalogued && sets.length > 1 ? countIf(rows, (row) => row.frequency === frequency) : null;
@@ -114,26 +106,26 @@ export function cellRow(cell: Sighting, rows: IssueRow[]) {
   };
 }
 
-export function conditionRow(condition: string, cells: Sighting[], rows: CellRow[]) {
+export function conditionRow(evidence: Evidence, condition: string, cells: Sighting[], rows: CellRow[]): ConditionRow {
   const units = cells.flatMap(({ issues }) => issues.map(({ raised }) => raised.filter(isPresent)));
   const variance = mean(rows, ({ chars_sd }) => (chars_sd === null ? null : chars_sd ** 2));
   return {
     ...conditionColumns(condition, cells, krippendorffAlpha(units, "nominal")),
-    ...columns(
+    ...estimateColumns(
       "issues_mean",
-      meanOverItems(rows.map((row) => row.issues_mean).filter(isPresent), [
-        0,
-        max(cells, ({ issues }) => issues.length) ?? 0,
-      ]),
+      overItems(evidence, cells, (_, i) => rows[i]!.issues_mean, [0, max(cells, ({ issues }) => issues.length) ?? 0]),
     ),
-    ...columns("overlap", meanOverItems(rows.map((row) => row.overlap).filter(isPresent), [0, 1])),
+    ...estimateColumns(
+      "overlap",
+      overItems(evidence, cells, (_, i) => rows[i]!.overlap, [0, 1]),
+    ),
     chars_mean: mean(rows, (row) => row.chars_mean) ?? null,
     chars_sd: variance === undefined ? null : Math.sqrt(variance),
   };
 }
 
 /** The issues that k answers are expected to raise, averaged over items. An item with fewer than k has shown all it can. */
-export function discoveryRows(condition: string, cells: Sighting[]) {
+export function discoveryRows(condition: string, cells: Sighting[]): DiscoveryRow[] {
   const counted = cells
     .filter(({ issues, sets }) => issues.length > 0 && sets.length > 0)
     .map(({ issues, sets }) => ({
@@ -143,17 +135,9 @@ export function discoveryRows(condition: string, cells: Sighting[]) {
   const most = max(counted, ({ hits }) => hits.length) ?? 0;
   return range(1, Math.min(MOST_K, max(counted, ({ n }) => n) ?? 0) + 1).map((k) => {
     const expected = counted.map(({ n, hits }) => rarefaction(hits, n, Math.min(k, n))!);
-    return { condition, k, ...columns("issues_found", meanOverItems(expected, [0, most])) };
+    return { condition, k, ...estimateColumns("issues_found", meanOverItems(expected, [0, most])) };
   });
 }
 
-export const BY_ISSUES: Yardstick<Sighting, string[], number> = {
-  steadiness: { effect: "overlap_shift", p: "overlap_p", test: compareOverlap, answers: ({ sets }) => sets },
-  shift: {
-    effect: "issues_shift",
-    p: "shift_p",
-    test: compareMeans,
-    answers: ({ sets }) => sets.map(({ length }) => length),
-  },
-  caption: "Overlap is the share of their issues that two answers have in common. Issues shift is in issues an answer.",
-};
+/** The value of an answer that raises nothing. */
+export const NO_ISSUE = "(none)";

@@ -1,5 +1,6 @@
 import { distinct } from "../../base/collections.js";
 import type { Sample } from "../../evidence/types.js";
+import type { TooltipLine } from "../../report/encodings.js";
 import {
   categoryColour,
   chartSpec,
@@ -9,10 +10,14 @@ import {
   quantity,
   shareAxis,
   targetLine,
+  tooltip,
 } from "../../report/encodings.js";
 import type { Chart, Row } from "../../report/types.js";
+import type { LevelRow } from "./columns.js";
 import { FAILURES } from "./grade.js";
-import type { LevelRow, Slo } from "./tables.js";
+import type { Slo } from "./tables.js";
+
+const IN_FLIGHT: TooltipLine = ["concurrency", "Calls in flight", "count"];
 
 /** A level of one sweep, which `condition` names. */
 export type SweepRow = LevelRow & { condition: string };
@@ -42,6 +47,7 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
       }),
     );
     const encoding = { x, y: quantity("seconds", "Seconds"), color };
+    const description = tooltip(IN_FLIGHT, ["percentile", ""], ["seconds", "Seconds", "figure"]);
     const strokeDash = {
       field: "percentile",
       type: "nominal",
@@ -60,7 +66,10 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
     });
     const layer = [
       { mark: { type: "line", aria: false }, encoding: { ...encoding, strokeDash } },
-      { mark: { type: "circle", opacity: 1, size: 36 }, encoding: { ...encoding, detail: { field: "percentile" } } },
+      {
+        mark: { type: "circle", opacity: 1, size: 36 },
+        encoding: { ...encoding, detail: { field: "percentile" }, description },
+      },
     ];
     return {
       title,
@@ -73,7 +82,12 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
     (rows as Row[]).map((row) =>
       Object.fromEntries(["condition", "concurrency", ...columns].map((column) => [column, row[column]])),
     );
-  const accuracy = curveLayers(x, shareAxis("pass_rate", "Right answers"), color);
+  const accuracy = curveLayers(
+    x,
+    shareAxis("pass_rate", "Right answers"),
+    color,
+    tooltip(IN_FLIGHT, ["pass_rate", "Right answers", "share"]),
+  );
   return [
     {
       title: "Accuracy",
@@ -93,20 +107,25 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
             caption: "Output tokens a second, over the whole level.",
             spec: chartSpec(pick("tokens_per_s"), {
               ...size,
-              layer: curveLayers(x, quantity("tokens_per_s", "Tokens a second"), color).slice(1),
+              layer: curveLayers(
+                x,
+                quantity("tokens_per_s", "Tokens a second"),
+                color,
+                tooltip(IN_FLIGHT, ["tokens_per_s", "Tokens a second", "figure"]),
+              ).slice(1),
             }),
           },
         ]),
   ];
 }
 
-export function failureChart(samples: readonly Sample[], levels: number[]): Chart[] {
+export function failureChart(samples: readonly Sample[], levels: number[]): Chart | undefined {
   const values = counted(
     samples
       .filter(({ value }) => value !== "pass")
       .map(({ concurrency, value }) => ({ concurrency: concurrency!, cause: value })),
   );
-  if (values.length === 0) return [];
+  if (values.length === 0) return undefined;
   const encoding = {
     y: { field: "concurrency", type: "ordinal", title: "Calls in flight", scale: { domain: levels } },
     x: quantity("count", "Requests", { axis: { format: "d", tickMinStep: 1 } }),
@@ -115,11 +134,9 @@ export function failureChart(samples: readonly Sample[], levels: number[]): Char
       FAILURES.filter((cause) => values.some((value) => value.cause === cause)),
     ),
   };
-  return [
-    {
-      title: "Failures",
-      caption: "Why requests did not pass.",
-      spec: chartSpec(values, { height: { step: 26 }, mark: "bar", encoding }),
-    },
-  ];
+  return {
+    title: "Failures",
+    caption: "Why requests did not pass.",
+    spec: chartSpec(values, { height: { step: 26 }, mark: "bar", encoding }),
+  };
 }

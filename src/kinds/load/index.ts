@@ -1,27 +1,32 @@
 import * as z from "zod";
-import { firstDuplicate } from "../../base/collections.js";
+import { firstDuplicate, only } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
+import { hash } from "../../base/hash.js";
 import { LIMITS } from "../../base/limits.js";
 import { count } from "../../base/text.js";
 import { logOf, placeInLog } from "../../collect/plan.js";
 import { previewOf } from "../../collect/preview.js";
-import { publicModel } from "../../collect/samples.js";
+import { publicCondition } from "../../collect/samples.js";
 import { approvePlan, beginRun, endRun, gather, logNotices } from "../../collect/sampling.js";
 import type { Evidence } from "../../evidence/types.js";
 import { scrubber } from "../../models/secrets.js";
+import { can } from "../../plan/abilities.js";
 import { planConditions } from "../../plan/conditions.js";
+import { withLoggedIds } from "../../plan/identity.js";
 import { positiveInt, word } from "../../plan/option-parts.js";
 import { asking, calling } from "../../plan/options.js";
 import { checkFields, itemFields } from "../../plan/prompt.js";
 import { rowSource } from "../../plan/row-source.js";
 import type { Params } from "../../plan/types.js";
 import { Session } from "../../sampling/session.js";
+import { inTurn } from "../../sampling/turn.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
+import { LOAD_TABLES } from "./columns.js";
 import { drive, levelName, openLevels, planLevels, surveyLevel } from "./driver.js";
 import { grade } from "./grade.js";
 import { inputsOf } from "./inputs.js";
-import { measureSamples } from "./measure.js";
+import { addInputs, measureSamples } from "./measure.js";
 import type { LoadSettings } from "./tables.js";
 import { GENERATORS, generatorOption, loadTask, sloOption, taskObject } from "./task.js";
 
@@ -70,7 +75,11 @@ export const load: Kind<typeof options, LoadSettings> = {
       options.items !== undefined && (["generator", "runs", "seed"] as const).find((key) => options[key] !== undefined);
     if (stray) throw new InputError("has no effect beside `items`. Keep one of the two.", [stray]);
 
-    const session = new Session(logOf(options, dir), { ...options, retries: 0, onRateLimit: "fail", underLoad: true });
+    const session = new Session(
+      logOf(options, dir),
+      { ...options, retries: 0, onRateLimit: "fail", underLoad: true },
+      context.account,
+    );
     const { experiment, name, history, take, marks } = placeInLog(session.log, "load", options, {
       ...context,
       now: true,
@@ -78,12 +87,14 @@ export const load: Kind<typeof options, LoadSettings> = {
     const { model, offline, structured } = options;
     const params: Params = { ...TASK_PARAMS, ...task.params, ...options.params };
     if (params.max_completion_tokens) params.max_tokens = options.params?.max_tokens;
-    const [asked] = planConditions(
-      { model, offline, structured, params, prompt: task.prompt, system: task.system },
-      { dir, take, history, schemaFor: () => task.schema },
+    const [asked] = withLoggedIds(
+      planConditions(
+        { model, offline, structured, params, prompt: task.prompt, system: task.system },
+        { dir, take, history, schemaFor: () => task.schema },
+      ),
+      session.log.contents.all("run"),
     );
-    if (asked!.model.connection?.type !== "server")
-      throw new InputError("must be on a server: a load sweep streams.", ["model"]);
+    if (!can(asked!.model, "stream")) throw new InputError("must be on a server: a load sweep streams.", ["model"]);
 
     const generator = options.generator ?? (task.generator && GENERATORS[task.generator]);
     const inputs = inputsOf(
@@ -117,6 +128,7 @@ export const load: Kind<typeof options, LoadSettings> = {
     const outline: Evidence<LoadSettings> = {
       kind: "load",
       name,
+      title: options.title,
       notes: options.notes,
       settings: {
         task: { id: task.id, version: task.version },
@@ -128,8 +140,7 @@ export const load: Kind<typeof options, LoadSettings> = {
         attempts: [],
       },
       conditions: levels.map((level) => ({
-        ...condition,
-        model: publicModel(condition.model),
+        ...publicCondition(condition),
         name: levelName(level),
         concurrency: level,
         format: "free",
@@ -140,13 +151,17 @@ export const load: Kind<typeof options, LoadSettings> = {
     };
 
     async function collect() {
-      // Planned afresh, since an earlier sweep of the same study may have used the attempt numbers.
-      const planned = plan();
+      // Planned afresh, since an earlier sweep of the same study, or another process, may have used the attempt numbers.
+      let planned = plan();
       const run = { experiment, name, kind: "load", take, conditions: [condition], options: marks };
       await session.logging(async () => {
         const id = beginRun(session, run, context);
-        if (id) await drive(session, planned, name, context);
-        if (id && !session.stop) endRun(session, id);
+        if (!id) return;
+        await inTurn(session, [hash([experiment, take])], () => {
+          planned = plan();
+          return drive(session, planned, name, context);
+        });
+        if (!session.stop) endRun(session, id);
       });
 
       const measured = planned.slice(1);
@@ -154,18 +169,14 @@ export const load: Kind<typeof options, LoadSettings> = {
         surveyLevel(session, level).map((survey) => (level.whole ? survey : { ...survey, samples: [undefined] })),
       );
       const { samples, missing, ...counts } = gather(session, surveys);
-      for (const { line } of measured) session.log.contents.find("level", line.id);
-      measureSamples(
-        samples,
-        surveys.filter(({ samples }) => samples[0]),
-        planned,
-      );
+      const drawn = surveys.filter(({ samples }) => samples[0]);
+      measureSamples(samples, drawn, planned);
       const gold = new Map(items.map((item) => [item.id, item.gold]));
       for (const sample of samples) {
         sample.value = grade(sample, gold.get(sample.item), outline.settings.grading, task.checker);
         if (sample.value === "empty" && sample.status === "ok") sample.status = "empty";
       }
-      session.log.traceUse();
+      addInputs(samples, drawn);
       const settings = { ...outline.settings, attempts: measured.map(({ line }) => line.attempt) };
       return {
         evidence: { ...outline, settings, samples, missing },
@@ -185,8 +196,8 @@ export const load: Kind<typeof options, LoadSettings> = {
     };
   },
 
+  tables: LOAD_TABLES,
   analyse,
-  measuresFailures: true,
   reread({ items, settings }) {
     const gold = new Map(items.map((item) => [item.id, item.gold]));
     // A page's schema is not compiled, since that would run code from it. Its verdict stands.
@@ -194,5 +205,12 @@ export const load: Kind<typeof options, LoadSettings> = {
     return (sample) =>
       sample.value === "bad schema" ? {} : { value: grade(sample, gold.get(sample.item), settings.grading, schema) };
   },
-  withoutText: (evidence) => ({ ...evidence, items: evidence.items.map(({ id }) => ({ id })) }),
+  withoutText: ({ settings }) => ({
+    settings,
+    value: () => null,
+    columns: (sample) => ({
+      ...only(sample, "value", "concurrency", "ttft_ms", "prompt_bytes", "prefix_share"),
+      input: null,
+    }),
+  }),
 };

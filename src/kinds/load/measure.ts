@@ -1,5 +1,9 @@
+import { countIf } from "../../base/collections.js";
 import { sharedPrefix } from "../../base/text.js";
+import { cutShort } from "../../collect/item-facts.js";
+import { isFailure } from "../../evidence/status.js";
 import type { Sample } from "../../evidence/types.js";
+import { scrubber } from "../../models/secrets.js";
 import { transcript } from "../../plan/template.js";
 import type { PlannedCell } from "../../plan/types.js";
 import type { Survey } from "../../sampling/reuse.js";
@@ -31,5 +35,18 @@ export function measureSamples(samples: Sample[], surveys: readonly Survey[], le
       { recorded_at: attempt!.at, concurrency: cell.condition.concurrency, ttft_ms: attempt!.ttft_ms ?? null },
       facts.get(cell),
     );
+  });
+}
+
+/** Characters of inputs that a page carries for one sweep. */
+const INPUT_TEXT = 1_000_000;
+
+/** Adds what was sent to each sample that was answered wrongly. Every level has its own wording, so the item cannot hold it. */
+export function addInputs(samples: Sample[], surveys: readonly Survey[]): void {
+  const isWrong = ({ status, value }: Sample) => value !== "pass" && !isFailure(status);
+  const room = Math.floor(INPUT_TEXT / countIf(samples, isWrong));
+  const scrub = scrubber();
+  samples.forEach((sample, i) => {
+    sample.input = isWrong(sample) ? cutShort(scrub(transcript(surveys[i]!.cell.request(0).messages)), room) : null;
   });
 }

@@ -1,8 +1,9 @@
 import { max, median, min, sum } from "d3-array";
-import { columns } from "../../analysis/cells.js";
 import { countIf, groupBy } from "../../base/collections.js";
+import { estimateColumns } from "../../evidence/columns.js";
 import type { Sample } from "../../evidence/types.js";
 import { nearestRank, wilson } from "../../stats/index.js";
+import type { LevelRow } from "./columns.js";
 import type { Grading } from "./grade.js";
 
 export type Slo = Partial<
@@ -20,8 +21,6 @@ export interface LoadSettings {
   /** The attempt number of each level. */
   attempts: number[];
 }
-
-export type LevelRow = ReturnType<typeof levelRow>;
 
 /** Text has about four bytes to the token, and hardly ever this many. */
 const MOST_BYTES_A_TOKEN = 7;
@@ -47,7 +46,7 @@ function cutDetector(samples: readonly Sample[]): (sample: Sample) => boolean {
     ((prompt_bytes as number) / input_tokens! > MOST_BYTES_A_TOKEN || ((pinned || window) && input_tokens === most));
 }
 
-function levelRow(concurrency: number, samples: Sample[], slo: Slo, isCut: (sample: Sample) => boolean) {
+function levelRow(concurrency: number, samples: Sample[], slo: Slo, isCut: (sample: Sample) => boolean): LevelRow {
   const graded = (grade: string) => countIf(samples, ({ value }) => value === grade);
   // A call that fails at once would flatter the times. One that never began its answer waited for as long as it lasted.
   const waited = samples.filter(({ value }) => value !== "error");
@@ -65,7 +64,7 @@ function levelRow(concurrency: number, samples: Sample[], slo: Slo, isCut: (samp
     concurrency,
     n: samples.length,
     passed: graded("pass"),
-    ...columns("pass_rate", wilson(graded("pass"), samples.length)),
+    ...estimateColumns("pass_rate", wilson(graded("pass"), samples.length)),
     ttft_p50_ms: nearestRank(times.ttft, 0.5),
     ttft_p95_ms: nearestRank(times.ttft, 0.95),
     total_p50_ms: nearestRank(times.total, 0.5),

@@ -1,135 +1,233 @@
-import { median, sum } from "d3-array";
-import { estimateIn } from "../../analysis/cells.js";
-import { littleProof, meanRuns, tooFew } from "../../analysis/sentences.js";
-import { countIf, distinct } from "../../base/collections.js";
+import { max, median, sum } from "d3-array";
+import { byCondition } from "../../analysis/cells.js";
+import {
+  about,
+  allOf,
+  bracket,
+  capital,
+  keyFigure,
+  littleProof,
+  meanRuns,
+  noRepeats,
+  span,
+  under,
+} from "../../analysis/sentences.js";
+import type { Contribution, Finding } from "../../analysis/types.js";
+import { joined } from "../../analysis/types.js";
+import { countIf, distinct, groupBy } from "../../base/collections.js";
 import { count, list, quote, whole } from "../../base/text.js";
-import type { ConditionFacts } from "../../evidence/types.js";
+import { estimateIn } from "../../evidence/columns.js";
+import type { ConditionFacts, Evidence } from "../../evidence/types.js";
 import { varies } from "../../evidence/types.js";
-import { figure, percent, withInterval } from "../../report/figures.js";
+import { percent, rounded } from "../../report/figures.js";
 import { tally } from "../../stats/index.js";
-import { LEVELS, type RepeatSettings } from "./levels.js";
-import type { CellRow, ConditionRow, Probe } from "./tables.js";
+import type { CellRow, ConditionRow } from "./columns.js";
+import type { Level, RepeatSettings } from "./levels.js";
+import { LEVELS } from "./levels.js";
+import type { Probe } from "./tables.js";
 
-export interface Summary {
-  facts: ConditionFacts;
-  row: ConditionRow;
-  cells: Probe[];
-  rows: CellRow[];
-}
-
+/** The levels at which a change matters, with what changes there. */
 const CONSEQUENCES = { value: "decision", behaviour: "behaviour", meaning: "meaning" };
 
-/** What varied, whether it matters, and why. */
-export function diagnosis({ facts, row, cells, rows }: Summary, { levels }: RepeatSettings): string {
-  if (row.repeated_items === 0)
-    return tooFew({ n: row.n, n_ok: cells.reduce((sum, { values }) => sum + values.length, 0) }, "repeatability");
-  const changed = (suffix: string) => countIf(rows, (cell) => (cell[`distinct${suffix}`] as number) > 1);
+const changedAt = (rows: readonly CellRow[], suffix: Level["suffix"]) =>
+  rows.filter((row) => (row[`distinct${suffix}`] ?? 0) > 1);
+
+/** What varied, whether it matters, and why. `rows` are those of `cells`. */
+export function repeatFindings(
+  evidence: Evidence<RepeatSettings>,
+  conditions: ConditionRow[],
+  cells: Probe[],
+  rows: CellRow[],
+): Contribution {
+  const changed = changedAt(rows, "");
+  const checks = checkFindings(evidence, conditions, cells);
+  if (conditions.every(({ repeated_items }) => repeated_items === 0)) return joined(noRepeats("repeatability"), checks);
+
+  const one = evidence.items.length === 1;
   const runs = meanRuns(cells);
-  const one = row.items === 1;
-  if (changed("") === 0) {
-    return `no difference was seen: ${one ? "" : `on each of ${count(row.repeated_items, "item")}, `}all ${whole(runs)} outputs were identical. ${littleProof(runs)}`;
+  const most = [...byCondition(evidence, rows)].map(([condition, some]) => ({
+    condition,
+    distinct: max(some, (row) => row.distinct) ?? null,
+    changed: changedAt(some, "").length,
+  }));
+  const keyFigures = [
+    one
+      ? keyFigure("Distinct outputs", most, "distinct", whole, `in ${count(runs, "run")}`)
+      : keyFigure("Items that changed", most, "changed", whole, `of ${whole(evidence.items.length)}`),
+    keyFigure("Two outputs are identical", conditions, "agreement", percent),
+  ];
+  if (changed.length === 0) {
+    const who = conditions.length > 1 ? capital(allOf(conditions.length, "condition")) : "The model";
+    const headline = `${who} gave the same output ${whole(runs)} times out of ${whole(runs)}${one ? "" : ` on ${allOf(evidence.items.length, "item")}`}.`;
+    return joined(
+      {
+        keyFigures,
+        findings: [
+          { topic: "steadiness", weight: 2, headline, text: headline },
+          { topic: "detail", text: littleProof(runs) },
+        ],
+      },
+      checks,
+    );
   }
 
-  const where = (items: number) => (one ? "" : ` on ${count(items, "item")}`);
-  const divergence = median(rows, (cell) => cell.diverges_at);
-  const parts = [
-    one
-      ? `${count(runs, "run")} gave ${count(rows[0]!.distinct!, "distinct output")}, and the commonest makes up ${withInterval(estimateIn(rows[0]!, "modal_share")!, percent)}.`
-      : `${withInterval(estimateIn(row, "unchanged_share")!, percent)} of ${count(row.repeated_items, "item")} never changed in about ${count(runs, "run")}; ${whole(changed(""))} did.`,
-  ];
-  if (divergence !== undefined)
-    parts.push(
-      `Outputs first diverge after ${count(Math.round(divergence), "character")}${one ? "" : " (the median)"}.`,
-    );
+  const varying = most.filter((row) => row.changed > 0);
+  const items = span(varying, "changed", whole);
+  const all = whole(evidence.items.length);
+  const what = one
+    ? `${count(runs, "run")} gave ${span(varying, "distinct", whole)} different outputs`
+    : `${items === all ? allOf(evidence.items.length, "item") : `${items} of ${all} items`} changed at least once`;
+  const rest =
+    varying.length < most.length
+      ? `; under the ${most.length - varying.length > 1 ? "others" : "other"}, nothing changed`
+      : "";
+  const headline = under(
+    evidence,
+    varying.map(({ condition }) => condition),
+    `${what}${rest}.`,
+  );
+  const matter = consequence(evidence.settings, cells, rows);
+  const divergence = median(changed, (row) => row.diverges_at);
+  return joined(
+    {
+      keyFigures,
+      findings: [
+        // That the output changed is what a probe is there to find.
+        { topic: "fault", headline, text: headline },
+        { topic: "difference", weight: 5, headline: matter.sentence, text: matter.sentence },
+        {
+          topic: "steadiness",
+          weight: 1,
+          text: about(
+            evidence,
+            conditions,
+            "agreement",
+            percent,
+            (share) => `two outputs are identical ${share} of the time`,
+          ),
+        },
+        ...causes(evidence, cells),
+        divergence === undefined
+          ? undefined
+          : { topic: "detail", text: `Outputs typically diverge after ${count(Math.round(divergence), "character")}.` },
+        { topic: "detail", text: lengthSentence(evidence, conditions) },
+      ],
+      advice: matter.unknown ? ["`fields`, `read`, `check` or `embed` would show whether the differences matter."] : [],
+    },
+    checks,
+  );
+}
+
+function consequence(
+  { levels }: RepeatSettings,
+  cells: Probe[],
+  rows: CellRow[],
+): { sentence: string; unknown?: boolean } {
   const deeper = LEVELS.flatMap(({ column, suffix }) => {
     if (
       !(column in CONSEQUENCES) ||
       !levels.includes(column) ||
-      rows.every((cell) => cell[`modal_share${suffix}`] === null)
+      rows.every((row) => row[`modal_share${suffix}`] === null)
     )
       return [];
     const what = CONSEQUENCES[column as keyof typeof CONSEQUENCES];
-    if (changed(suffix) > 0) return { matters: true, text: `the ${what} changed${where(changed(suffix))}` };
+    const items = distinct(changedAt(rows, suffix).map(({ item }) => item)).length;
+    const where = rows.some(({ item }) => item !== rows[0]!.item) ? ` on ${count(items, "item")}` : "";
+    if (items > 0) return { matters: true, text: `the ${what} changed${where}` };
     const lacking = sum(cells, ({ variants }) => countIf(variants.flat(), (sample) => sample[column] === null));
-    return lacking > 0
-      ? {
-          matters: true,
-          text: `the ${what} was the same where there was one, but ${count(lacking, "output")} had none`,
-        }
-      : { matters: false, text: `the ${what} never changed` };
+    return {
+      matters: lacking > 0,
+      text: lacking > 0 ? `${count(lacking, "output")} had no ${what}` : `the ${what} never changed`,
+    };
   });
-  const said = (some: typeof deeper) => list(some.map(({ text }) => text));
-  if (changed("_normalized") === 0) {
-    const mattering = deeper.filter(({ matters }) => matters);
-    parts.push(
-      mattering.length > 0
-        ? `The outputs differ in formatting, and that matters: ${said(mattering)}.`
+  const mattering = list(deeper.filter(({ matters }) => matters).map(({ text }) => text));
+  if (changedAt(rows, "_normalized").length === 0)
+    return {
+      sentence: mattering
+        ? `Only the formatting differs, but that matters: ${mattering}.`
         : "The differences are formatting only.",
-    );
-  } else {
-    const formatting = changed("") - changed("_normalized");
-    parts.push(
-      `The wording differs${where(changed("_normalized"))}${formatting > 0 ? ` (formatting only on ${whole(formatting)})` : ""}; ` +
-        `${said(deeper) || "`fields`, `read`, `check` or `embed` would show whether that matters"}.`,
-    );
-  }
-  return [
-    ...parts,
-    cause(
-      facts,
-      cells.filter(({ variants }) => variants.length > 1),
-    ),
-  ]
-    .filter(Boolean)
-    .join(" ");
+    };
+  if (deeper.length === 0) return { sentence: "The wording differs, and not just the formatting.", unknown: true };
+  return {
+    sentence: mattering
+      ? `That matters: ${mattering}.`
+      : `The wording differs, but ${list(deeper.map(({ text }) => text))}.`,
+  };
 }
 
-function cause({ params, seedPerRep }: ConditionFacts, varied: Probe[]): string {
-  const fingerprints = distinct(varied.flatMap(({ samples }) => samples.map(({ fingerprint }) => fingerprint)));
+function causes(evidence: Evidence, cells: Probe[]): Finding[] {
+  const varied = byCondition(
+    evidence,
+    cells.filter(({ variants }) => variants.length > 1),
+  );
+  const said = evidence.conditions.flatMap((condition) => {
+    const cause = causeUnder(condition, varied.get(condition.name)!);
+    return cause ? { name: condition.name, cause } : [];
+  });
+  return [...groupBy(said, ({ cause }) => cause)].map(([cause, alike]) => ({
+    topic: "steadiness",
+    text: under(
+      evidence,
+      alike.map(({ name }) => name),
+      cause,
+    ),
+  }));
+}
+
+function causeUnder({ params, seedPerRep, ignores }: ConditionFacts, varied: Probe[]): string | undefined {
   const withinOne = varied.some(({ samples }) =>
-    fingerprints.some((print) =>
-      varies(
-        samples.filter(({ fingerprint }) => fingerprint === print),
-        "exact",
-      ),
+    [...groupBy(samples, ({ fingerprint }) => fingerprint)].some(
+      ([print, alike]) => print !== null && varies(alike, "exact"),
     ),
   );
-  const changed = varied.some(({ samples }) => varies(samples, "fingerprint"));
+  const backEnd = varied.some(({ samples }) => varies(samples, "fingerprint"));
+  const thinks = varied.some(({ samples }) => samples.some(({ reasoning_tokens }) => reasoning_tokens));
+  if (params?.temperature === 0 && varied.length > 0) {
+    if (ignores?.includes("temperature")) return "this server ignores the temperature, so this is plain sampling.";
+    if (thinks)
+      return "the model thinks before it answers, and such models often ignore a temperature of 0, so this may be plain sampling.";
+  }
+  if (!withinOne) return backEnd ? "the server's fingerprint changed during the run, so the back end did." : undefined;
   const sampled =
     params !== undefined && params.temperature !== 0 && (params.seed === undefined || seedPerRep !== undefined);
-  return [
-    changed && `There were several fingerprints (${list(fingerprints, 3)}), so the back end changed during the run.`,
-    withinOne &&
-      `One fingerprint gave several outputs, so inference itself varies${sampled ? ", as it should when the temperature is not 0" : ""}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  return `one fingerprint gave several outputs, so inference itself varies${sampled ? ", as it should when the temperature is not 0" : ""}.`;
 }
 
-export function validitySentence({ row, cells }: Summary): string | undefined {
-  const valid = estimateIn(row, "valid_share");
-  if (!valid) return undefined;
+function checkFindings(evidence: Evidence, conditions: ConditionRow[], cells: Probe[]): Contribution {
   const problems = cells.flatMap(({ samples }) => samples.flatMap(({ invalid }) => (invalid ? String(invalid) : [])));
-  if (problems.length === 0) return `every output fits the schema: ${withInterval(valid, percent)}.`;
-  return (
-    `${count(problems.length, "output")} did not fit the schema, leaving ${withInterval(valid, percent)} valid. Invalid output is a defect, not noise. ` +
-    `The commonest problem: ${quote([...tally(problems).keys()][0]!, 100)}.`
+  const [commonest] = tally(problems).keys();
+  const invalid = `${count(problems.length, "output")} did not fit the schema`;
+  return {
+    findings: [
+      commonest === undefined
+        ? {
+            topic: "rightness",
+            text: conditions.some(({ valid_share }) => valid_share !== null)
+              ? "Every output fits the schema."
+              : undefined,
+          }
+        : {
+            topic: "gate",
+            headline: `${invalid}, which is a defect and not noise.`,
+            text: `${invalid}, most often with ${quote(commonest, 100)}.`,
+          },
+      {
+        topic: "rightness",
+        text: about(evidence, conditions, "pass_share", percent, (share) => `the check passes ${share} of outputs`),
+      },
+    ],
+    keyFigures: [
+      keyFigure("Fit the schema", conditions, "valid_share", percent),
+      keyFigure("Pass the check", conditions, "pass_share", percent),
+    ],
+  };
+}
+
+function lengthSentence(evidence: Evidence, conditions: ConditionRow[]): string | undefined {
+  const row = conditions.find(
+    ({ length_rho_lo: lo, length_rho_hi: hi }) => lo !== null && hi !== null && (hi < 0 || lo > 0),
   );
-}
-
-export function checkSentence({ row }: Summary): string | undefined {
-  const passing = estimateIn(row, "pass_share");
-  return passing ? `${withInterval(passing, percent)} of outputs pass the check.` : undefined;
-}
-
-export function lengthSentence({ row }: Summary): string | undefined {
-  const rho = estimateIn(row, "length_rho");
-  if (!rho || rho.lo === null || rho.hi === null) return undefined;
-  const verdict =
-    rho.hi < 0
-      ? "longer outputs are less stable"
-      : rho.lo > 0
-        ? "longer outputs are more stable"
-        : "length shows no clear link with stability";
-  return `${verdict}: the rank correlation of length and modal share is ${withInterval(rho, figure)}.`;
+  if (!row) return undefined;
+  const claim = `longer outputs are ${row.length_rho! < 0 ? "less" : "more"} stable, with a rank correlation of ${rounded(row.length_rho!)}`;
+  return `${under(evidence, row.condition, claim)}${bracket(estimateIn(row, "length_rho"), rounded)}.`;
 }

@@ -7,16 +7,21 @@ import { count } from "../../base/text.js";
 import { remember } from "../../collect/plan.js";
 import { prepareExperiment } from "../../collect/prepare.js";
 import { freeText } from "../../collect/reading.js";
-import { aliases, publicModel } from "../../collect/samples.js";
+import { publicModel } from "../../collect/samples.js";
+import { aliases, LEFT_OUT } from "../../evidence/shareable.js";
 import { isFailure } from "../../evidence/status.js";
 import { loadSchema, schemaOption } from "../../plan/json-schema.js";
+import { optionFor } from "../../plan/model.js";
 import { sharedOptions } from "../../plan/options.js";
 import { fieldsOf } from "../../plan/template.js";
+import type { Value } from "../../report/types.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
 import { checkBehaviour, checkOption } from "./check.js";
+import { REPEAT_TABLES } from "./columns.js";
+import { resolveEmbedder, TEXTS_A_CALL } from "./embeddings.js";
 import { jsonTexts, LEVELS, pickFields, type RepeatSettings, textColumns } from "./levels.js";
-import { embedOption, groupByMeaning, resolveEmbedder, TEXTS_A_CALL } from "./meaning.js";
+import { embedOption, groupByMeaning } from "./meaning.js";
 
 const options = sharedOptions.extend({
   schema: schemaOption.optional().describe("A JSON Schema, or a file of one, that every output should fit."),
@@ -62,7 +67,12 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
       logs: Boolean(embed) || Array.isArray(check),
       helpers: embedder ? [embedder] : [],
       helperCalls: embedder && (() => 1 / TEXTS_A_CALL),
-      remembered: () => ({ schema: schema?.schema, fields, check: check && remember(() => {}), embed: embedding }),
+      remembered: () => ({
+        schema: schema?.schema,
+        fields,
+        check: check && remember(() => {}),
+        embed: embedding && { ...embedding, model: optionFor(embedder.info) ?? embedding.model },
+      }),
       settings: {
         levels,
         fields,
@@ -98,22 +108,28 @@ export const repeat: Kind<typeof options, RepeatSettings> = {
     });
   },
 
+  tables: REPEAT_TABLES,
   analyse,
-  answerOf: ({ exact }) => exact ?? null,
-  steadiness: ({ agreement }) => agreement as number | null,
+  repeating: {
+    level: "labels",
+    answerOf: ({ exact }) => exact ?? null,
+    steadiness: ({ agreement }) => agreement as number | null,
+  },
   reread: textColumns,
-  hasPrivateGold: true,
-  withoutText({ settings, samples, ...evidence }) {
+  takenAsRecorded: true,
+  withoutText({ settings: { levels, fields, unseen, schema, embedding } }) {
     const alias = aliases();
-    const hidden = (value: unknown) => (value === null || value === "pass" || value === "fail" ? value : alias(value));
+    const hidden = (value: Value = null) =>
+      value === null || value === "pass" || value === "fail" ? value : alias(value);
+    const field = aliases("field ");
     return {
-      ...evidence,
-      settings: { ...settings, schema: settings.schema && {} },
-      samples: samples.map((sample) => ({
-        ...sample,
+      settings: { levels, fields: fields?.map(field), unseen: unseen?.map(field), schema: schema && {}, embedding },
+      value: () => null,
+      columns: (sample) => ({
         ...Object.fromEntries(LEVELS.map(({ column }) => [column, hidden(sample[column])])),
-        invalid: sample.invalid && "left out",
-      })) as typeof samples,
+        chars: sample.chars ?? null,
+        invalid: (sample.invalid && LEFT_OUT) ?? null,
+      }),
     };
   },
 };

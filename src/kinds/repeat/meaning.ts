@@ -6,8 +6,6 @@ import type { Session } from "../../sampling/session.js";
 import { type EmbeddingModel, embed } from "./embeddings.js";
 import { outputOf } from "./levels.js";
 
-export { resolveEmbedder, TEXTS_A_CALL } from "./embeddings.js";
-
 export const embedOption = z.union([
   z
     .string()

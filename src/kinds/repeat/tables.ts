@@ -1,18 +1,13 @@
 import { mean, min } from "d3-array";
-import { cellColumns, columns, conditionColumns, sameness } from "../../analysis/cells.js";
+import { cellColumns, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
 import { countIf, groupBy, isPresent } from "../../base/collections.js";
 import { requireModule } from "../../base/package.js";
 import { sharedPrefix } from "../../base/text.js";
-import type { Cell, Sample } from "../../evidence/types.js";
+import { estimateColumns } from "../../evidence/columns.js";
+import type { Cell, Evidence, Sample } from "../../evidence/types.js";
 import type { Row } from "../../report/types.js";
-import {
-  krippendorffAlpha,
-  meanOverItems,
-  pairAgreement,
-  shareOverItems,
-  spearman,
-  wilson,
-} from "../../stats/index.js";
+import { krippendorffAlpha, pairAgreement, shareOverItems, spearman, wilson } from "../../stats/index.js";
+import type { CellRow, ConditionRow, VariantRow } from "./columns.js";
 import { LEVELS, outputOf } from "./levels.js";
 
 /** A cell with its outputs grouped by exact text, the commonest first. Its `values` are the keys of those texts. */
@@ -20,9 +15,6 @@ export interface Probe extends Cell<string> {
   readable: number;
   variants: Sample[][];
 }
-
-export type CellRow = ReturnType<typeof cellRow>;
-export type ConditionRow = ReturnType<typeof conditionRow>;
 
 /** Changed words past which a diff gives up and shows where the two part. */
 const MOST_EDITS = 60;
@@ -37,10 +29,12 @@ export function probes(cells: Cell[]): Probe[] {
       cell.samples.filter(({ exact }) => isPresent(exact)),
       ({ exact }) => exact,
     );
+    const values = keysAt(cell, "exact") as string[];
     return {
       ...cell,
       readable: cell.values.length,
-      values: keysAt(cell, "exact") as string[],
+      values,
+      answers: values,
       variants: [...outputs.values()].sort((a, b) => b.length - a.length),
     };
   });
@@ -62,7 +56,7 @@ function diff(commonest: string, variant: string): string {
   return `${start > 0 ? "…" : ""}${marked?.join("") ?? parted}`;
 }
 
-export function variantRows({ item, condition, variants, values }: Probe) {
+export function variantRows({ item, condition, variants, values }: Probe): VariantRow[] {
   const outputs = variants.map((alike) => outputOf(alike[0]!));
   const [commonest = null] = outputs;
   return variants.map((alike, i) => {
@@ -81,38 +75,38 @@ export function variantRows({ item, condition, variants, values }: Probe) {
   });
 }
 
-function shareOf(cell: Cell, column: string, good: unknown) {
+function passing(cell: Cell, column: string, good: unknown) {
   const outcomes = keysAt(cell, column);
   // A check that only describes behaviour has no pass rate. Where it passes or fails some, any other value is no pass.
   const judged = column !== "behaviour" || outcomes.some((outcome) => outcome === "pass" || outcome === "fail");
   return { k: countIf(outcomes, (outcome) => outcome === good), n: judged ? outcomes.length : 0 };
 }
 
-export function cellRow(cell: Probe, variants: ReturnType<typeof variantRows>) {
+export function cellRow(cell: Probe, variants: VariantRow[]): CellRow {
   const levels: Row = {};
   for (const { column, suffix } of LEVELS.slice(1)) {
     const { distinct, modal } = sameness(keysAt(cell, column));
-    Object.assign(levels, { [`distinct${suffix}`]: distinct, ...columns(`modal_share${suffix}`, modal) });
+    Object.assign(levels, { [`distinct${suffix}`]: distinct, ...estimateColumns(`modal_share${suffix}`, modal) });
   }
-  const [valid, passing] = [shareOf(cell, "invalid", false), shareOf(cell, "behaviour", "pass")];
+  const [valid, checked] = [passing(cell, "invalid", false), passing(cell, "behaviour", "pass")];
   const row = {
     item: cell.item,
     condition: cell.condition,
     ...cellColumns(cell),
     n_ok: cell.readable,
     ...levels,
-    ...columns("valid_share", wilson(valid.k, valid.n)),
-    ...columns("pass_share", wilson(passing.k, passing.n)),
+    ...estimateColumns("valid_share", wilson(valid.k, valid.n)),
+    ...estimateColumns("pass_share", wilson(checked.k, checked.n)),
     diverges_at: min(variants, (variant) => variant.diverges_at) ?? null,
     chars_mean: mean(cell.samples, ({ chars }) => chars as number) ?? null,
   };
-  return row as typeof row & Row;
+  return row as CellRow;
 }
 
-export function conditionRow(condition: string, cells: Probe[], rows: CellRow[]) {
+export function conditionRow(evidence: Evidence, condition: string, cells: Probe[], rows: CellRow[]): ConditionRow {
   const repeated = rows.filter((row) => row.modal_share !== null);
   const over = (column: string, good: unknown) =>
-    shareOverItems(cells.map((cell) => shareOf(cell, column, good)).filter(({ n }) => n > 0));
+    shareOverItems(cells.map((cell) => passing(cell, column, good)).filter(({ n }) => n > 0));
   return {
     ...conditionColumns(
       condition,
@@ -124,17 +118,20 @@ export function conditionRow(condition: string, cells: Probe[], rows: CellRow[])
     ),
     n_ok: cells.reduce((sum, { readable }) => sum + readable, 0),
     repeated_items: repeated.length,
-    ...columns(
+    ...estimateColumns(
       "unchanged_share",
       wilson(
         countIf(repeated, (row) => row.distinct === 1),
         repeated.length,
       ),
     ),
-    ...columns("agreement", meanOverItems(cells.map(({ values }) => pairAgreement(values)).filter(isPresent), [0, 1])),
-    ...columns("valid_share", over("invalid", false)),
-    ...columns("pass_share", over("behaviour", "pass")),
-    ...columns(
+    ...estimateColumns(
+      "agreement",
+      overItems(evidence, cells, ({ values }) => pairAgreement(values), [0, 1]),
+    ),
+    ...estimateColumns("valid_share", over("invalid", false)),
+    ...estimateColumns("pass_share", over("behaviour", "pass")),
+    ...estimateColumns(
       "length_rho",
       spearman(
         repeated.map((row) => row.chars_mean!),

@@ -1,122 +1,117 @@
 import { bandsFor } from "../../analysis/bands.js";
-import { byCondition, filled, leastStable } from "../../analysis/cells.js";
-import { compareConditions, type Pairing } from "../../analysis/contrasts.js";
-import { aboutEach, spoken } from "../../analysis/sentences.js";
-import type { Analysis } from "../../analysis/types.js";
-import { isPresent, memoise } from "../../base/collections.js";
-import { count, quote } from "../../base/text.js";
+import { byCondition, descending } from "../../analysis/cells.js";
+import { hasManyItems } from "../../analysis/charts.js";
+import type { Pairing } from "../../analysis/contrasts.js";
+import { comparisons } from "../../analysis/contrasts.js";
+import { discrimination } from "../../analysis/discrimination.js";
+import { mainView } from "../../analysis/main-view.js";
+import { answersRead, keyFigure } from "../../analysis/sentences.js";
+import { slices } from "../../analysis/slices.js";
+import type { Analysis, Quantity } from "../../analysis/types.js";
+import { joined } from "../../analysis/types.js";
+import { scoreRightness, scoreValidityRow } from "../../analysis/validity/scores.js";
+import { ratedItem, unusableGold } from "../../analysis/validity/truth.js";
+import { varianceSplit } from "../../analysis/variance.js";
+import { memoise } from "../../base/collections.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
-import { charts } from "./charts.js";
-import { collapseWarning, contrastSentences, gateSentence, goldSentence, spreadSentence } from "./findings.js";
-import { BY_SPREAD, cellRow, conditionRow, goldScore, type ScoreCell, type ScoreSettings } from "./tables.js";
+import { rounded } from "../../report/figures.js";
+import { scoreValidity } from "../../stats/index.js";
+import { SCORE_TABLES } from "./columns.js";
+import { dotsChart } from "./dots-chart.js";
+import { collapse, isCollapsed, steadiness } from "./findings.js";
+import { scoreMeasures } from "./measures.js";
+import { goldChart, spreadChart } from "./summary-charts.js";
+import type { ScoreCell, ScoreSettings } from "./tables.js";
+import { cellRow, conditionRow, goldScore } from "./tables.js";
 
-/** Below this many runs, a rare outlier usually goes unseen. */
-const FEW_RUNS = 20;
+const CELL_COLUMNS = [
+  ...["item", "condition", "n_ok", "score_mean", "score_sd", "score_range", "modal_share"],
+  ...["band_agreement", "flip_chance", "gold"],
+];
+const MAIN_COLUMNS = ["score_mean", "score_sd", "alpha", "flip_chance", "error_one", "spearman"];
 
-export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing?: Pairing): Analysis {
+export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing: Pairing): Analysis {
   const { settings } = evidence;
   const cells = all as ScoreCell[];
   const bands = memoise((condition: string) => bandsFor(evidence, condition));
-  const cellRows = cells.map((cell) => cellRow(cell, settings, bands(cell.condition)));
-  const rowsUnder = byCondition(evidence, cellRows);
-  const conditions = [...byCondition(evidence, cells)].map(([name, some]) =>
-    conditionRow(name, some, rowsUnder.get(name)!, settings),
-  );
-  const baseline = conditions[0]!;
-  const rowOf = (name: string) => conditions.find(({ condition }) => condition === name)!;
-  const compared = compareConditions(evidence, cells, BY_SPREAD, pairing);
-
-  const findings = [
-    ...spoken(evidence, compared.contrasts).flatMap((contrast) =>
-      contrastSentences(contrast, baseline, rowOf(contrast.condition)),
-    ),
-    ...aboutEach(evidence, conditions, (row) => [spreadSentence(row, rowsUnder.get(row.condition)!)]),
-    ...aboutEach(evidence, conditions, (row) => [
-      gateSentence(row, rowsUnder.get(row.condition)!, settings.threshold),
-      goldSentence(row),
-    ]),
-  ];
-
-  const collapses = conditions.map((row) => collapseWarning(baseline, row));
-  const warnings = collapses.filter(isPresent);
-  const unusable = evidence.items.filter(({ gold }) => isPresent(gold) && goldScore(gold, settings) === null);
-  if (unusable.length > 0) {
-    warnings.push(
-      `The gold of ${count(unusable.length, "item")}, such as ${quote(String(unusable[0]!.gold))}, is no score on the scale, and was not used.`,
+  const rows = cells.map((cell) => cellRow(cell, settings, bands(cell.condition)));
+  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
+  const summarise = (condition: string, some: ScoreCell[]) =>
+    conditionRow(
+      evidence,
+      condition,
+      some,
+      some.map((cell) => rowOf.get(cell)!),
     );
-  }
-  if (cellRows.some((row) => row.score_sd_lo !== null && row.n_ok < FEW_RUNS)) {
-    findings.push(
-      `With under ${FEW_RUNS} runs a rare outlier usually goes unseen, so an item's SD and its interval may be too low.`,
-    );
-  }
+  const conditions = [...byCondition(evidence, cells)].map(([name, some]) => summarise(name, some));
+  const collapsed = conditions.filter((row) => isCollapsed(conditions[0]!, row));
+  const leastStableFirst = descending(rows, (row) => row.score_sd);
 
-  const shown = [
-    "item",
-    "condition",
-    "n",
-    "n_ok",
-    "score_mean",
-    "score_sd",
-    "score_range",
-    "distinct",
-    "modal_share",
-    "band_agreement",
-    "flip_chance",
-    "gold",
-  ];
-  return {
-    findings,
-    warnings,
-    tables: {
-      cells: cellRows,
-      conditions: conditions.map((row, i) => ({ ...row, collapsed: collapses[i] !== undefined })),
-      comparisons: compared.rows,
-    },
-    contrasts: compared.contrasts,
-    views: [
-      {
-        name: "conditions",
-        title: "Conditions",
-        caption:
-          "Score sd is the spread of one item's scores; between sd is how far items lie apart. 95% intervals in brackets.",
-        columns: filled(conditions, [
-          "condition",
-          "n",
-          "n_ok",
-          "score_mean",
-          "score_sd",
-          "between_sd",
-          "alpha",
-          "band_agreement",
-          "flip_chance",
-          "gold_rho",
-        ]),
-        main: true,
-      },
-      compared.view,
-      {
-        name: "cells",
-        title: "Cells",
-        caption: "The least stable first.",
-        columns: filled(cellRows, shown),
-        rows: leastStable(cellRows, (row) => row.score_sd),
-      },
-    ],
-    charts: () => charts(evidence, cells, cellRows),
-    methods: [
-      `Scores run from ${settings.scale[0]} to ${settings.scale[1]}; an ambiguous or out-of-range answer is counted as unparsed and left out of the figures.`,
-      "Spread is the sample SD with Bonett's interval, and over items the root of the mean variance with a t-interval. Agreement is Krippendorff's interval alpha.",
-      ...(settings.threshold === undefined
-        ? []
-        : [
-            `A score of ${settings.threshold} or more passes; the flip chance is the chance that two calls fall on opposite sides.`,
-          ]),
-      ...(compared.rows.length === 0
-        ? []
-        : [
-            "Conditions are paired by item and compared with a sign-flip test or, with too few items for that, a permutation test within items, with Holm's correction.",
-          ]),
-    ],
+  const asScore = (written: unknown) => goldScore(written, settings);
+  const rated = memoise((cell: ScoreCell) => ratedItem(evidence, cell, asScore));
+  const right = scoreRightness(evidence, cells, rated, settings.scale);
+  const graded = right.tables!.validity!.length > 0;
+  const scores: Quantity = {
+    name: "the mean score",
+    unit: "figure",
+    cells,
+    numbersOf: (place) => cells[place]!.answers,
   };
+  const dots = () => dotsChart(evidence, cells, leastStableFirst);
+  const against = () => goldChart(evidence, rows);
+  const figure = graded ? "error_one" : "score_sd";
+
+  return joined(
+    {
+      tables: { cells: rows, conditions: conditions.map((row) => ({ ...row, collapsed: collapsed.includes(row) })) },
+      views: [
+        mainView(conditions, right, MAIN_COLUMNS, SCORE_TABLES.validity),
+        {
+          name: "cells",
+          title: "Every item",
+          caption: "The least stable first.",
+          columns: CELL_COLUMNS,
+          rows: leastStableFirst,
+        },
+      ],
+      charts: hasManyItems(evidence) ? [against, () => spreadChart(evidence, rows), dots] : [dots, against],
+      quantities: [scores],
+      overview: {
+        table: "conditions",
+        column: conditions.some(({ score_sd }) => score_sd !== null) ? "score_sd" : "score_mean",
+      },
+      warnings: unusableGold(evidence, asScore, "is no score on the scale"),
+      methods: methods(settings),
+    },
+    steadiness(evidence, conditions, cells, rows),
+    { ...right, keyFigures: right.keyFigures?.slice(0, 1) },
+    discrimination(evidence, conditions, cells, "score"),
+    { keyFigures: right.keyFigures?.slice(1) },
+    ...collapsed.map((row) => collapse(evidence, conditions[0]!, row)),
+    comparisons(evidence, cells, scoreMeasures(settings, rated), pairing),
+    varianceSplit(evidence, [scores]),
+    slices(
+      evidence,
+      cells,
+      (condition, some) => ({
+        ...scoreValidityRow(condition, scoreValidity(some.map(rated))),
+        ...summarise(condition, some),
+      }),
+      MAIN_COLUMNS,
+      { name: figure, declared: SCORE_TABLES.slices[figure] },
+    ),
+    { keyFigures: [keyFigure("Mean score", conditions, "score_mean", rounded), answersRead(conditions)] },
+  );
+}
+
+function methods({ scale, threshold }: ScoreSettings): string[] {
+  return [
+    `Scores run from ${scale[0]} to ${scale[1]}; an ambiguous or out-of-range answer is counted as unparsed and left out of the figures.`,
+    "Spread is the sample SD with Bonett's interval, and over items the root of the mean variance with a t-interval. Agreement among runs is Krippendorff's interval alpha.",
+    ...(threshold === undefined
+      ? []
+      : [
+          `A score of ${threshold} or more passes; the flip chance is the chance that two calls fall on opposite sides.`,
+        ]),
+  ];
 }

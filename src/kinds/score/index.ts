@@ -13,6 +13,7 @@ import { figure } from "../../report/figures.js";
 import { sampleSd } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
+import { SCORE_TABLES } from "./columns.js";
 import type { ScoreSettings } from "./tables.js";
 import { goldScore } from "./tables.js";
 
@@ -84,14 +85,23 @@ export const score: Kind<typeof options, ScoreSettings> = {
     });
   },
 
+  tables: SCORE_TABLES,
   analyse,
-  answerOf: ({ value }) => value,
-  steadiness: ({ score_sd, collapsed }) => (score_sd === null || collapsed ? null : -(score_sd as number)),
-  combine(parts) {
-    const all = parts.map(({ evidence }) => evidence.settings);
-    if (distinct(all.map(({ scale }) => String(scale))).length > 1)
-      throw new InputError("cannot compare scores on different scales.");
-    return all.at(-1)!;
+  repeating: {
+    level: "numbers",
+    answerOf: ({ value }) => value,
+    steadiness: ({ score_sd, collapsed }) => (score_sd === null || collapsed ? null : -(score_sd as number)),
+    combine(parts) {
+      const all = parts.map(({ evidence }) => evidence.settings);
+      if (distinct(all.map(({ scale }) => String(scale))).length > 1)
+        throw new InputError("cannot compare scores on different scales.");
+      return all.at(-1)!;
+    },
   },
+  withoutText: ({ settings, criteria }) => ({
+    settings,
+    // A gold that is no score may be anything. With criteria, each has a scale of its own.
+    value: (value) => goldScore(value, criteria ? { scale: [-Infinity, Infinity] } : settings),
+  }),
   reread: rereadWith(scoreReader),
 };

@@ -1,23 +1,25 @@
 import { deviation, extent, mean } from "d3-array";
-import { cellColumns, columns, conditionColumns, sameness } from "../../analysis/cells.js";
-import type { Yardstick } from "../../analysis/contrasts.js";
+import { cellColumns, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
 import { readScore } from "../../answers/score.js";
-import { countIf, isPresent } from "../../base/collections.js";
-import type { Cell } from "../../evidence/types.js";
+import { isPresent } from "../../base/collections.js";
+import { estimateColumns, estimateIn } from "../../evidence/columns.js";
+import type { Cell, Evidence } from "../../evidence/types.js";
 import { bandOf } from "../../plan/rubric.js";
 import type { Band } from "../../plan/types.js";
+import type { Bounds, Estimate } from "../../stats/index.js";
 import {
-  compareMeans,
-  compareSpread,
   couldStillDiffer,
-  flipChance,
+  isSampled,
   krippendorffAlpha,
-  majority,
-  meanOverItems,
+  mapAnswers,
+  meanOfAnswers,
+  pairAgreement,
   sampleSd,
+  shareOf,
+  sharesOf,
   spearman,
-  wilson,
 } from "../../stats/index.js";
+import type { CellRow, ConditionRow } from "./columns.js";
 
 export interface ScoreSettings {
   scale: [number, number];
@@ -25,55 +27,65 @@ export interface ScoreSettings {
 }
 
 export type ScoreCell = Cell<number>;
-export type CellRow = ReturnType<typeof cellRow>;
-export type ConditionRow = ReturnType<typeof conditionRow>;
 
 export const goldScore = (gold: unknown, { scale }: ScoreSettings): number | null =>
-  isPresent(gold) ? readScore(String(gold), scale) : null;
+  typeof gold === "number"
+    ? gold >= scale[0] && gold <= scale[1]
+      ? gold
+      : null
+    : isPresent(gold)
+      ? readScore(String(gold), scale)
+      : null;
 
-export function cellRow(cell: ScoreCell, settings: ScoreSettings, bands: Band[]) {
-  const { values } = cell;
+export function cellRow(cell: ScoreCell, settings: ScoreSettings, bands: Band[]): CellRow {
+  const { values, answers } = cell;
   const { scale, threshold } = settings;
   const several = values.length > 1;
   const [min = null, max = null] = extent(values);
-  const inBands = bands.length > 0 ? values.map((value) => bandOf(bands, value)?.label ?? null) : [];
-  const passes = threshold === undefined ? null : countIf(values, (value) => value >= threshold);
+  const inBands = bands.length > 0 ? mapAnswers(answers, (value) => bandOf(bands, value)?.label ?? null) : [];
+  const [first, second] = sharesOf(inBands);
+  const passes = threshold === undefined ? [] : mapAnswers(answers, (value) => value >= threshold);
+  const agreement = pairAgreement(passes);
   return {
     item: cell.item,
     condition: cell.condition,
     ...cellColumns(cell),
-    ...columns("score_mean", meanOverItems(values, scale)),
-    ...columns("score_sd", sampleSd(values)),
+    ...estimateColumns("score_mean", meanOfAnswers(answers, scale)),
+    ...estimateColumns("score_sd", sampleSd(answers, scale)),
     score_min: min,
     score_max: max,
     score_range: several ? max! - min! : null,
-    could_differ: several && min === max ? couldStillDiffer(values.length) : null,
-    band: majority(inBands),
-    ...columns("band_agreement", sameness(inBands).modal),
-    ...columns("pass_share", passes === null ? null : wilson(passes, values.length)),
-    flip_chance: passes === null ? null : flipChance(passes, values.length),
+    could_differ: several && min === max && isSampled(answers) ? couldStillDiffer(values.length) : null,
+    band: first && first[1] !== second?.[1] ? first[0] : null,
+    ...estimateColumns("band_agreement", sameness(inBands).modal),
+    ...estimateColumns("pass_share", shareOf(passes, Boolean)),
+    flip_chance: agreement === null ? null : 1 - agreement,
     gold: goldScore(cell.gold, settings),
   };
 }
 
-export function conditionRow(condition: string, cells: ScoreCell[], rows: CellRow[], { scale }: ScoreSettings) {
+/** `rows` are those of `cells`. */
+export function conditionRow(
+  evidence: Evidence<ScoreSettings>,
+  condition: string,
+  cells: ScoreCell[],
+  rows: CellRow[],
+): ConditionRow {
   const alpha = krippendorffAlpha(
-    cells.map(({ values }) => values),
+    cells.map(({ answers }) => answers),
     "interval",
   );
-  const overItems = (column: "score_mean" | "flip_chance" | "band_agreement", bounds: [number, number]) => {
-    const values = rows.map((row) => row[column]).filter(isPresent);
-    return meanOverItems(values, bounds);
-  };
+  const meanOf = (name: "score_mean" | "flip_chance" | "band_agreement", bounds: Bounds) =>
+    overItems(evidence, cells, (_, i) => rows[i]![name], bounds);
   const graded = rows.filter((row) => row.gold !== null && row.score_mean !== null);
   return {
     ...conditionColumns(condition, cells, alpha),
-    ...columns("score_mean", overItems("score_mean", scale)),
-    ...columns("score_sd", typicalSd(cells, rows)),
+    ...estimateColumns("score_mean", meanOf("score_mean", evidence.settings.scale)),
+    ...estimateColumns("score_sd", typicalSd(evidence, cells, rows)),
     between_sd: deviation(rows, (row) => row.score_mean) ?? null,
-    ...columns("band_agreement", overItems("band_agreement", [0, 1])),
-    ...columns("flip_chance", overItems("flip_chance", [0, 1])),
-    ...columns(
+    ...estimateColumns("band_agreement", meanOf("band_agreement", [0, 1])),
+    ...estimateColumns("flip_chance", meanOf("flip_chance", [0, 1])),
+    ...estimateColumns(
       "gold_rho",
       spearman(
         graded.map((row) => row.score_mean!),
@@ -85,16 +97,10 @@ export function conditionRow(condition: string, cells: ScoreCell[], rows: CellRo
 }
 
 /** The root of the mean variance within items. */
-function typicalSd(cells: ScoreCell[], rows: CellRow[]) {
-  const repeated = cells.filter(({ values }) => values.length > 1);
-  if (repeated.length === 1) return sampleSd(repeated[0]!.values);
-  const variances = rows.flatMap(({ score_sd }) => (score_sd === null ? [] : score_sd ** 2));
-  const variance = meanOverItems(variances);
+function typicalSd(evidence: Evidence, cells: ScoreCell[], rows: CellRow[]): Estimate | null {
+  const repeated = rows.filter(({ score_sd }) => score_sd !== null);
+  if (repeated.length === 1) return estimateIn(repeated[0]!, "score_sd");
+  const variance = overItems(evidence, cells, (_, i) => (rows[i]!.score_sd === null ? null : rows[i]!.score_sd! ** 2));
   const root = (value: number | null) => (value === null ? null : Math.sqrt(Math.max(0, value)));
   return variance && { value: root(variance.value)!, lo: root(variance.lo), hi: root(variance.hi) };
 }
-
-export const BY_SPREAD: Yardstick<ScoreCell, number> = {
-  steadiness: { effect: "sd_ratio", p: "spread_p", test: compareSpread, answers: ({ values }) => values },
-  shift: { effect: "mean_shift", p: "shift_p", test: compareMeans, answers: ({ values }) => values },
-};

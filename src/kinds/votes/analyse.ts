@@ -1,150 +1,121 @@
-import { agreementSentence, BY_AGREEMENT, shiftSentence } from "../../analysis/agreement.js";
-import { byCondition, filled, leastStable } from "../../analysis/cells.js";
-import { compareConditions, type Pairing } from "../../analysis/contrasts.js";
-import { aboutEach, meanRuns, spoken } from "../../analysis/sentences.js";
+import { byCondition, descending } from "../../analysis/cells.js";
+import { hasManyItems } from "../../analysis/charts.js";
+import type { Pairing } from "../../analysis/contrasts.js";
+import { comparisons } from "../../analysis/contrasts.js";
+import { discrimination } from "../../analysis/discrimination.js";
+import { mainView } from "../../analysis/main-view.js";
+import { answersRead, meanRuns } from "../../analysis/sentences.js";
+import { slices } from "../../analysis/slices.js";
 import type { Analysis } from "../../analysis/types.js";
-import { count, quote } from "../../base/text.js";
+import { joined } from "../../analysis/types.js";
+import { labelRightness, labelValidityRow, validityOf } from "../../analysis/validity/labels.js";
+import { ratedItem, unusableGold } from "../../analysis/validity/truth.js";
+import { varianceSplit } from "../../analysis/variance.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
-import { charts } from "./charts.js";
-import {
-  accuracySentence,
-  flipSentence,
-  groupSentence,
-  neededSentence,
-  type Summary,
-  unstableSentence,
-} from "./findings.js";
-import {
-  accuracyRows,
-  ballots,
-  cellRow,
-  conditionRow,
-  convergenceRows,
-  groupRows,
-  oddVotes,
-  shareRows,
-  type VotesSettings,
-} from "./tables.js";
+import type { Ballot, VotesSettings } from "./ballots.js";
+import { ballots, isGraded, speller } from "./ballots.js";
+import { accuracyChart, convergenceChart, votesChart } from "./charts.js";
+import { VOTES_TABLES } from "./columns.js";
+import { ENOUGH_VOTES, reliability, steadiness } from "./findings.js";
+import { correctness, labelShares, measures } from "./measures.js";
+import { accuracyRows, cellRow, conditionRow, convergenceRows, groupRows, shareRows } from "./tables.js";
 
-export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing?: Pairing): Analysis {
+const MAIN_COLUMNS = ["agreement", "alpha", "flipped_items", "accuracy_one", "accuracy", "kappa"];
+
+export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing: Pairing): Analysis {
   const { settings } = evidence;
   const cells = ballots(all, settings);
-  const cellRows = cells.map(cellRow);
-  const rowsUnder = byCondition(evidence, cellRows);
-  const ks = oddVotes(cells);
-  const summaries = [...byCondition(evidence, cells)].map(([condition, some]): Summary => {
-    const rows = rowsUnder.get(condition)!;
-    const row = conditionRow(condition, some, rows);
-    return {
+  const rows = cells.map(cellRow);
+  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
+  const summarise = (condition: string, some: Ballot[]) =>
+    conditionRow(
+      evidence,
       condition,
-      row,
-      cells: some,
-      rows,
-      convergence: convergenceRows(condition, some, ks),
-      accuracy: accuracyRows(condition, some, ks),
-    };
-  });
-  const baseline = summaries[0]!;
-  const compared = compareConditions(
-    evidence,
-    cells.filter(({ measurable }) => measurable),
-    BY_AGREEMENT,
-    pairing,
-  );
+      some,
+      some.map((cell) => rowOf.get(cell)!),
+    );
+  const groups = [...byCondition(evidence, cells)];
+  const conditions = groups.map(([name, some]) => summarise(name, some));
+  const convergence = groups.flatMap(([name, some]) => convergenceRows(evidence, name, some));
+  const accuracy = groups.flatMap(([name, some]) => accuracyRows(evidence, name, some));
+  const leastStableFirst = descending(rows, ({ lead }) => (lead === null ? null : -lead));
 
-  const each = (...sentences: ((summary: Summary, settings: VotesSettings) => string | undefined)[]) =>
-    aboutEach(evidence, summaries, (summary) => sentences.map((sentence) => sentence(summary, settings)));
-  const between = settings.stop ? [] : spoken(evidence, compared.contrasts);
-  const findings = [
-    ...each(flipSentence),
-    ...each(neededSentence),
-    ...between.flatMap((contrast) =>
-      [agreementSentence(contrast, baseline.row.agreement, meanRuns(cells)), shiftSentence(contrast) ?? []].flat(),
+  const spell = speller(cells, settings);
+  const rated = (cell: Cell) => ratedItem(evidence, cell, spell);
+  const judge = (some: Cell[]) => validityOf(some.map(rated), settings.labels, settings.stop !== undefined);
+  const right = labelRightness(evidence, cells, judge);
+  const graded = cells.some(isGraded);
+  const quantities = graded ? [correctness(cells)] : labelShares(cells, settings.labels);
+  const figure = graded ? "accuracy_one" : "agreement";
+  const votes = () => votesChart(evidence, cells, leastStableFirst);
+  const curves = [() => accuracyChart(evidence, accuracy), () => convergenceChart(evidence, convergence)];
+  const settling = meanRuns(cells) >= ENOUGH_VOTES ? ["votes_needed", "borderline"] : [];
+  const steady = steadiness(evidence, conditions, cells, leastStableFirst, convergence);
+
+  return joined(
+    {
+      tables: {
+        cells: rows,
+        conditions,
+        shares: cells.flatMap((cell) => shareRows(cell, settings.labels)),
+        groups: cells.flatMap(groupRows),
+        convergence,
+        accuracy,
+      },
+      views: [
+        mainView(conditions, right, MAIN_COLUMNS, VOTES_TABLES.validity),
+        {
+          name: "cells",
+          title: "Every item",
+          caption: "The narrowest lead first. A dash under majority is a tie, or no readable vote.",
+          columns: ["item", "condition", "majority", "tally", "lead", "agreement", ...settling, "gold", "correct"],
+          rows: leastStableFirst,
+        },
+        {
+          name: "convergence",
+          title: "How many votes settle it",
+          columns: ["condition", "k", "p_repeat", "p_majority"],
+        },
+        {
+          name: "accuracy",
+          title: "Accuracy by number of votes",
+          columns: ["condition", "k", "accuracy", "pass_any", "pass_all"],
+        },
+      ],
+      // Where there is gold and too many items to show, the first chart is one that has gold in it.
+      charts: hasManyItems(evidence)
+        ? [curves[0]!, ...(graded ? right.charts! : []), curves[1]!, votes]
+        : [votes, ...curves, ...right.charts!],
+      keyFigures: steady.keyFigures?.slice(0, 1),
+      quantities: settings.stop ? [] : quantities,
+      overview: { table: "conditions", column: "agreement" },
+      warnings: unusableGold(evidence, spell, "is not among the labels"),
+      methods: methods(settings),
+    },
+    { ...right, charts: [] },
+    reliability(evidence, accuracy),
+    { ...steady, keyFigures: steady.keyFigures?.slice(1) },
+    discrimination(evidence, conditions, cells, "label"),
+    comparisons(evidence, cells, measures(rated, settings), pairing),
+    varianceSplit(evidence, settings.stop ? [] : quantities),
+    slices(
+      evidence,
+      cells,
+      (condition, some) => ({ ...labelValidityRow(condition, judge(some)), ...summarise(condition, some) }),
+      MAIN_COLUMNS,
+      { name: figure, declared: VOTES_TABLES.slices[figure] },
     ),
-    ...each(accuracySentence),
-    ...each(groupSentence, unstableSentence),
-  ];
-  const unusable = new Map(
-    cells.filter(({ gold, goldPlace }) => gold !== null && goldPlace === null).map(({ item, gold }) => [item, gold]),
+    { keyFigures: [answersRead(conditions)] },
   );
-  const warnings =
-    unusable.size === 0
-      ? []
-      : [
-          `The gold of ${count(unusable.size, "item")}, such as ${quote(String([...unusable.values()][0]))}, is not among the labels, and was not used.`,
-        ];
+}
 
-  const tables = {
-    cells: cellRows,
-    conditions: summaries.map(({ row }) => row),
-    comparisons: compared.rows,
-    shares: cells.flatMap((cell) => shareRows(cell, settings.labels)),
-    groups: cells.flatMap(groupRows),
-    convergence: summaries.flatMap(({ convergence }) => convergence),
-    accuracy: summaries.flatMap(({ accuracy }) => accuracy),
-  };
-  return {
-    findings,
-    warnings,
-    tables,
-    contrasts: compared.contrasts,
-    views: [
-      {
-        name: "conditions",
-        title: "Conditions",
-        caption: "Agreement is the chance that two votes on an item are the same. 95% intervals in brackets.",
-        columns: filled(tables.conditions, [
-          "condition",
-          "items",
-          "n",
-          "n_ok",
-          "agreement",
-          "alpha",
-          "flipped_items",
-          "borderline_items",
-          "majority_accuracy",
-        ]),
-        main: true,
-      },
-      compared.view,
-      {
-        name: "cells",
-        title: "Cells",
-        caption: "The least stable first. A dash under majority is a tie, or no readable vote.",
-        columns: [
-          "item",
-          "condition",
-          "n",
-          "n_ok",
-          "majority",
-          ...filled(cellRows, ["modal_share", "groups_agree", "votes_needed", "borderline", "gold"]),
-        ],
-        rows: leastStable(cellRows, (row) => (row.agreement === null ? null : -row.agreement)),
-        main: cellRows.length <= 10,
-      },
-      { name: "shares", title: "Label shares", columns: ["item", "condition", "label", "votes", "share"] },
-      {
-        name: "groups",
-        title: "Group majorities",
-        caption: "A dash is a tie, or no readable vote.",
-        columns: ["item", "condition", "group", "majority"],
-      },
-      { name: "convergence", title: "Convergence", columns: ["condition", "k", "p_majority"] },
-      { name: "accuracy", title: "Accuracy by number of votes", columns: ["condition", "k", "accuracy"] },
-    ],
-    charts: () => charts(evidence, cells, tables.convergence, tables.accuracy),
-    methods: settings.stop
-      ? [
-          `Each item's votes ended once the rest could not change the majority${settings.stop === "early" ? ", or on a decisive lead" : ""}.`,
-        ]
-      : [
-          `Shares are over readable votes, with Wilson intervals; figures over items have t-intervals. Groups are disjoint runs of ${settings.groupSize} votes, in which an unreadable vote keeps its seat and a tie stays a tie.`,
-          "Convergence is the chance that k new votes, drawn at the observed shares, elect the commonest label outright. An item is borderline where the interval for its lead includes zero. Alpha is Krippendorff's, nominal.",
-          ...(compared.rows.length > 0
-            ? [
-                "Conditions are paired by item and compared with sign-flip or permutation tests, with Holm's correction.",
-              ]
-            : []),
-        ],
-  };
+function methods({ stop, groupSize }: VotesSettings): string[] {
+  if (stop)
+    return [
+      `Each item's votes ended once the rest could not change the majority${stop === "early" ? ", or on a decisive lead" : ""}.`,
+    ];
+  return [
+    `Shares are over readable votes, with Wilson intervals; figures over items have t-intervals. Groups are disjoint runs of ${groupSize} votes, in which an unreadable vote keeps its seat and a tie stays a tie.`,
+    "Figures for k votes are averages over all the ways to pick k of those drawn, so none reaches past them. Agreement among runs is Krippendorff's nominal alpha.",
+  ];
 }

@@ -1,101 +1,171 @@
-import { estimateIn, leastStable } from "../../analysis/cells.js";
-import { alphaClause, littleProof, meanRuns, sampleSize, tooFew } from "../../analysis/sentences.js";
-import { countIf } from "../../base/collections.js";
-import { count, list, quote, quoteId, whole } from "../../base/text.js";
-import { percent, withInterval } from "../../report/figures.js";
+import { max, mean, min } from "d3-array";
+import { about, keyFigure, littleProof, meanRuns, noRepeats, span, under } from "../../analysis/sentences.js";
+import type { Contribution } from "../../analysis/types.js";
+import { countIf, groupBy } from "../../base/collections.js";
+import { count, quoteId, whole } from "../../base/text.js";
+import type { Evidence } from "../../evidence/types.js";
+import { percent, rounded } from "../../report/figures.js";
 import type { Row } from "../../report/types.js";
-import { MOST_VOTES, wilson } from "../../stats/index.js";
-import type { Ballot, CellRow, ConditionRow, VotesSettings } from "./tables.js";
+import type { Ballot, VotesSettings } from "./ballots.js";
+import type { AccuracyRow, CellRow, ConditionRow, ConvergenceRow } from "./columns.js";
 
-/** All that was worked out for one condition. */
-export interface Summary {
-  condition: string;
-  row: ConditionRow;
-  cells: Ballot[];
-  rows: CellRow[];
-  convergence: Row[];
-  accuracy: Row[];
+/** With fewer votes than this, nearly every lead could be chance, and findings give the tally in its place. */
+export const ENOUGH_VOTES = 25;
+
+/** The rows at the largest k, up to `most`, at which every condition that has the figure has it. */
+export function atCommonK<R extends Row & { condition: string; k: number }>(
+  rows: readonly R[],
+  name: string,
+  most: number,
+): R[] {
+  const having = rows.filter((row) => row[name] !== null && row.k <= most && row.k % 2 === 1);
+  const k = min(groupBy(having, ({ condition }) => condition).values(), (some) => max(some, (row) => row.k));
+  return having.filter((row) => row.k === k && k > 1);
 }
 
-const tallyText = ({ tally }: Ballot) =>
-  list(
-    [...tally].map(([label, votes]) => `${whole(votes)} ${quote(label, 24)}`),
-    4,
-  );
-
-export function flipSentence({ row, cells, rows }: Summary, { stop }: VotesSettings): string {
-  const size = sampleSize(row, "vote");
-  if (stop && row.n_ok > 0) {
-    const decided =
-      row.items === 1
-        ? `the votes were ${tallyText(cells[0]!)}`
-        : `${whole(countIf(rows, (cell) => cell.majority))} items got a majority`;
-    return `${decided} (${size}). Votes stopped once the result was clear, which inflates agreement, so no figure of spread is given.`;
+/** What there is to say about how steady the votes are. `leastStableFirst` are the rows of the cells. */
+export function steadiness(
+  evidence: Evidence<VotesSettings>,
+  conditions: ConditionRow[],
+  cells: Ballot[],
+  leastStableFirst: CellRow[],
+  convergence: ConvergenceRow[],
+): Contribution {
+  if (evidence.settings.stop) return stopped(leastStableFirst);
+  if (conditions.every(({ agreement }) => agreement === null)) return noRepeats("agreement");
+  const one = evidence.items.length === 1;
+  const runs = meanRuns(cells);
+  const repeats = atCommonK(convergence, "p_repeat", evidence.settings.groupSize);
+  const k = repeats[0]?.k;
+  const keyFigures = [
+    keyFigure("Two calls agree", conditions, "agreement", percent),
+    repeats.length === conditions.length
+      ? keyFigure(`Two majorities of ${k} agree`, repeats, "p_repeat", percent)
+      : undefined,
+  ];
+  if (conditions.every(({ agreement }) => agreement === null || agreement === 1)) {
+    const headline = `${one ? "The label never" : "No item's label"} changed in ${count(runs, "vote")}.`;
+    return {
+      keyFigures,
+      findings: [{ topic: "steadiness", weight: 2, headline, text: `${headline} ${littleProof(runs)}` }],
+    };
   }
-  const agreement = estimateIn(row, "agreement");
-  if (!agreement) return tooFew(row, "agreement");
-  if (row.flipped_items === 0)
-    return `no item's label ever changed (${size}). ${littleProof(meanRuns(cells))}${alphaClause(row.alpha)}`;
-  if (row.items === 1) {
-    const [ballot] = cells as [Ballot];
-    const share = withInterval(wilson(ballot.counts[0]!, ballot.values.length)!, percent, size);
-    return `the votes were ${tallyText(ballot)}: ${rows[0]!.majority === null ? "a tie, with each leader at" : "the leader has"} ${share}.`;
-  }
-  return (
-    `the label flipped on ${whole(row.flipped_items!)} of ${count(row.items, "item")}, and two votes on an item agree ` +
-    `${withInterval(agreement, percent, size)} of the time.${alphaClause(row.alpha)}`
-  );
+
+  const groups = k ? `, and two majorities of ${k} agree ${span(repeats, "p_repeat", percent)} of the time` : "";
+  const flipped = (items: string) => `the label flipped on ${items} of ${count(evidence.items.length, "item")}`;
+  return {
+    keyFigures,
+    findings: [
+      {
+        topic: "steadiness",
+        weight: 2,
+        headline: `Two calls give the same label ${span(conditions, "agreement", percent)} of the time${groups}.`,
+        text: about(
+          evidence,
+          conditions,
+          "agreement",
+          percent,
+          (share) => `two votes on ${one ? "the" : "an"} item agree ${share} of the time`,
+        ),
+      },
+      {
+        topic: "steadiness",
+        weight: 1,
+        text: about(
+          evidence,
+          repeats,
+          "p_repeat",
+          percent,
+          (share) => `two separate groups of ${k} votes reach the same verdict ${share} of the time`,
+        ),
+      },
+      one
+        ? undefined
+        : { topic: "detail", weight: 1, text: about(evidence, conditions, "flipped_items", whole, flipped) },
+      { topic: "detail", weight: 2, text: closestCall(evidence, leastStableFirst[0]!) },
+      runs >= ENOUGH_VOTES && !one
+        ? {
+            topic: "detail",
+            text: about(
+              evidence,
+              conditions,
+              "borderline_items",
+              whole,
+              (items) => `the lead could be chance on ${items} of the items`,
+            ),
+          }
+        : undefined,
+    ],
+  };
 }
 
-export function neededSentence({ row, rows, convergence }: Summary): string | undefined {
-  if (convergence.length === 0) return undefined;
-  if (row.items === 1) {
-    const { borderline, votes_needed: votes, votes_needed_lo: lo, votes_needed_hi: hi } = rows[0]!;
-    if (borderline || votes === null)
-      return "the item is borderline: the lead could be chance, so no number of votes is sure to settle it.";
-    return `a majority elects the commonest label 95% of the time with ${count(votes, "vote")} at the observed shares; allowing for their uncertainty, ${whole(lo ?? 1)} to ${hi === null ? `over ${whole(MOST_VOTES)}` : whole(hi)}.`;
-  }
-  const reached = convergence.find(({ p_majority }) => (p_majority as number) >= 0.95);
-  const point = reached ?? convergence.at(-1)!;
-  const { value, lo, hi } = estimateIn(point, "p_majority")!;
-  // The ends of the band are averaged over items, so it is no confidence interval for the average.
-  const band =
-    lo === null || hi === null ? "" : ` (${percent(lo)} to ${percent(hi)} with every item's shares at their bounds)`;
-  const votes = point.k === 1 ? "one vote elects" : `${point.k} votes elect`;
-  const lead = reached ? `at the observed shares, ${votes}` : `even ${votes}`;
-  const borderline = row.borderline_items
-    ? ` ${whole(row.borderline_items)} of ${count(row.items, "item")} ${row.borderline_items > 1 ? "are" : "is"} borderline: the lead could be chance.`
-    : "";
-  return `${lead} an item's commonest label ${reached ? "" : "only "}${percent(value)} of the time on average${band}.${borderline}`;
+function closestCall(
+  evidence: Evidence,
+  { item, condition, tally, lead, n, borderline, votes_needed }: CellRow,
+): string {
+  const which = evidence.items.length > 1 ? `the closest call is ${quoteId(item)}, with` : "the votes were";
+  const needed =
+    n >= ENOUGH_VOTES && !borderline && votes_needed
+      ? ` that ${count(votes_needed, "vote")} would hold 95% of the time`
+      : "";
+  return under(evidence, condition, `${which} ${tally}: ${lead ? `a lead of ${percent(lead)}${needed}` : "a tie"}.`);
 }
 
-export function groupSentence({ row, rows, cells }: Summary, { groupSize }: VotesSettings): string | undefined {
-  const judged = rows.filter((cell) => cell.groups_agree !== null);
-  if (judged.length === 0) return undefined;
-  if (row.items === 1) {
-    const verdicts = cells[0]!.groups.map((winner) => (winner === null ? "no majority" : quote(winner, 24)));
-    return judged[0]!.groups_agree
-      ? `all ${count(verdicts.length, "group")} of ${groupSize} chose ${verdicts[0]}.`
-      : `groups of ${groupSize} disagree: ${list(verdicts, 8)}.`;
-  }
-  const ties = rows.reduce((sum, cell) => sum + cell.groups_tied, 0);
-  const agreeing = countIf(judged, (cell) => cell.groups_agree);
-  return `groups of ${groupSize} all reach the same majority on ${whole(agreeing)} of ${count(judged.length, "item")}${ties > 0 ? `; ${count(ties, "group")} had no majority` : ""}.`;
+function stopped(rows: CellRow[]): Contribution {
+  const decided = countIf(rows, ({ majority }) => majority !== null);
+  const votes = rounded(mean(rows, ({ n }) => n) ?? 0);
+  const headline =
+    rows.length === 1
+      ? `The votes were ${rows[0]!.tally}.`
+      : `${whole(decided)} of ${count(rows.length, "question")} got a majority, after ${votes} votes on average.`;
+  return {
+    findings: [
+      { topic: "steadiness", headline, text: headline },
+      {
+        topic: "detail",
+        text: "Votes stopped once the result was clear, which inflates agreement, so no figure of spread is given.",
+      },
+    ],
+    keyFigures: [
+      { label: "Got a majority", values: [{ text: whole(decided) }], note: `of ${whole(rows.length)}` },
+      { label: "Votes for each", values: [{ text: votes }], note: "on average" },
+    ],
+  };
 }
 
-export function unstableSentence({ row, cells, rows }: Summary): string | undefined {
-  if (row.items < 2 || !row.flipped_items) return undefined;
-  const flipping = rows.flatMap((cell, i) =>
-    cell.agreement !== null && cell.agreement < 1 ? { ...cell, ballot: cells[i]! } : [],
-  );
-  const worst = leastStable(flipping, (cell) => -cell.agreement!).slice(0, 2);
-  return `the least stable ${worst.length > 1 ? "are" : "is"} ${list(worst.map(({ item, ballot }) => `${quoteId(item)} (${tallyText(ballot)})`))}.`;
-}
-
-export function accuracySentence({ row, accuracy }: Summary): string | undefined {
-  const [one, many] = [accuracy[0], accuracy.at(-1)];
-  const at = (point: Row) => withInterval(estimateIn(point, "accuracy")!, percent);
-  if (one && many) return `one vote matches gold ${at(one)} of the time, and a majority of ${many.k} does ${at(many)}.`;
-  const right = estimateIn(row, "majority_accuracy");
-  return right ? `the majority matches gold on ${withInterval(right, percent)} of items.` : undefined;
+/** What more votes buy against gold, and how often all of them are right. */
+export function reliability(evidence: Evidence<VotesSettings>, accuracy: AccuracyRow[]): Contribution {
+  const group = atCommonK(accuracy, "accuracy", evidence.settings.groupSize);
+  const most = atCommonK(accuracy, "accuracy", Infinity);
+  const k = group[0]?.k;
+  return {
+    findings: [
+      {
+        topic: "rightness",
+        weight: 1.5,
+        text: about(
+          evidence,
+          group,
+          "pass_all",
+          percent,
+          (share) => `all ${k} of ${k} calls are right on ${share} of items`,
+        ),
+      },
+      {
+        topic: "rightness",
+        weight: 0.5,
+        text: about(
+          evidence,
+          most,
+          "accuracy",
+          percent,
+          (share) => `a majority of ${most[0]?.k} votes is right ${share} of the time`,
+        ),
+      },
+    ],
+    keyFigures:
+      group.length === evidence.conditions.length
+        ? [keyFigure(`All ${k} of ${k} calls are right`, group, "pass_all", percent, "of items")]
+        : [],
+  };
 }

@@ -1,7 +1,7 @@
 import { mean } from "d3-array";
 import * as z from "zod";
 import { labelKey, labelReader, readOpenAnswer } from "../../answers/label.js";
-import { firstDuplicate, groupBy, isPresent, obtain } from "../../base/collections.js";
+import { distinct, firstDuplicate, groupBy, isPresent, memoise, obtain } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
 import { list } from "../../base/text.js";
 import { criteriaAsWritten, criteriaOption, namedCriteria } from "../../collect/criteria.js";
@@ -9,7 +9,8 @@ import type { Design } from "../../collect/design.js";
 import { prepareExperiment } from "../../collect/prepare.js";
 import type { ReaderFor } from "../../collect/reading.js";
 import { NO, rereadWith, YES } from "../../collect/reading.js";
-import { aliases } from "../../collect/samples.js";
+import { aliases } from "../../evidence/shareable.js";
+import { settingsOf } from "../../evidence/types.js";
 import { isMissing } from "../../plan/missing.js";
 import { positiveInt, word } from "../../plan/option-parts.js";
 import { ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
@@ -19,8 +20,9 @@ import type { Value } from "../../report/types.js";
 import { pairAgreement, tally, votesToDraw } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import { analyse } from "./analyse.js";
-import type { VotesSettings } from "./tables.js";
-import { labelFor } from "./tables.js";
+import type { VotesSettings } from "./ballots.js";
+import { labelFor } from "./ballots.js";
+import { VOTES_TABLES } from "./columns.js";
 
 export const labelsOption = z
   .array(word)
@@ -125,24 +127,29 @@ export const votes: Kind<typeof options, VotesSettings> = {
       throw new InputError("inflates agreement, which `perturb` is there to measure. Keep one.", ["stop"]);
     return prepareExperiment(options, context, votesDesign(options, context.dir));
   },
+  tables: VOTES_TABLES,
   analyse,
-  // Votes that stopped on agreement would show more of it than there is.
-  answerOf: ({ value }, { stop }) => (stop ? null : value),
-  steadiness: ({ agreement }) => agreement as number | null,
-  combine(parts) {
-    const all = parts.map(({ evidence }) => evidence.settings);
-    return all.find(({ stop }) => stop) ?? all.at(-1)!;
+  repeating: {
+    level: "labels",
+    // Votes that stopped on agreement would show more of it than there is.
+    answerOf: ({ value }, { stop }) => (stop ? null : value),
+    steadiness: ({ agreement }) => agreement as number | null,
+    combine(parts) {
+      const all = parts.map(({ evidence }) => evidence.settings);
+      return all.find(({ stop }) => stop) ?? all.at(-1)!;
+    },
   },
   reread: rereadWith(voteReader),
-  withoutText({ items, samples, ...evidence }) {
-    // In an open answer set, a vote is the model's own text.
+  withoutText({ settings, criteria }) {
+    const each = (criteria?.each ?? [undefined]).map((one) => settingsOf(settings, one).labels ?? []);
+    const labels = distinct(each.flat());
     const alias = aliases();
-    const hidden = <T>(vote: T) =>
-      evidence.settings.labels || !isPresent(vote) ? vote : alias(labelKey(String(vote)));
+    // In an open answer set, a vote is the model's own text.
     return {
-      ...evidence,
-      samples: samples.map((sample) => ({ ...sample, value: hidden(sample.value) })),
-      items: items.map((item) => ({ ...item, gold: hidden(item.gold) })),
+      settings,
+      value: memoise((vote: unknown) =>
+        labels.includes(vote as string) ? (vote as string) : (labelFor(vote, labels) ?? alias(labelKey(String(vote)))),
+      ),
     };
   },
 };

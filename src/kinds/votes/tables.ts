@@ -1,167 +1,136 @@
 import { max, range } from "d3-array";
-import { cellColumns, columns, conditionColumns } from "../../analysis/cells.js";
-import { labelKey } from "../../answers/label.js";
-import { countIf, isPresent, memoise } from "../../base/collections.js";
-import { isRedrawn } from "../../evidence/status.js";
-import type { Cell } from "../../evidence/types.js";
+import { cellColumns, clustersOf, conditionColumns, overItems } from "../../analysis/cells.js";
+import { countIf, distinct, isPresent } from "../../base/collections.js";
+import { list, quote, whole } from "../../base/text.js";
+import type { RowOf } from "../../evidence/columns.js";
+import { estimateColumns } from "../../evidence/columns.js";
+import type { Cell, Evidence } from "../../evidence/types.js";
 import {
-  accuracyByVotes,
-  convergence,
+  accuracyCurve,
+  convergenceCurve,
   krippendorffAlpha,
-  majority,
-  meanOverItems,
+  leadOf,
   pairAgreement,
-  type StoppingRule,
+  shareOf,
   shareOverItems,
+  sharesOf,
   tally,
+  votesDrawn,
   votesNeeded,
-  wilson,
 } from "../../stats/index.js";
-
-export interface VotesSettings {
-  labels?: string[];
-  groupSize: number;
-  stop?: StoppingRule;
-}
-
-/** A cell with its votes counted. */
-export interface Ballot extends Cell<string> {
-  tally: Map<string, number>;
-  counts: number[];
-  unreadable: number;
-  /** The majority of each whole group, in `rep` order. An unreadable vote keeps its seat, and a failed call has none. */
-  groups: (string | null)[];
-  /** The gold label's place in `counts`, −1 if it got no vote, or null if there is no usable gold. */
-  goldPlace: number | null;
-  /** Stopping on agreement inflates agreement, so a stopped cell, like a single vote, gives no figure of spread. */
-  measurable: boolean;
-}
-
-export type CellRow = ReturnType<typeof cellRow>;
-export type ConditionRow = ReturnType<typeof conditionRow>;
+import type { Ballot, VotesSettings } from "./ballots.js";
+import { isGraded } from "./ballots.js";
+import type { AccuracyRow, CellRow, ConditionRow, ConvergenceRow, VOTES_TABLES } from "./columns.js";
 
 /** The longest run of votes that the curves follow. */
 const MOST_K = 41;
 
-export function ballots(cells: Cell[], { labels, groupSize, stop }: VotesSettings): Ballot[] {
-  const keyOf = memoise(labelKey);
-  const known = labels && new Set(labels.map(keyOf));
-  return (cells as Cell<string>[]).map((cell) => {
-    const counted = tally(cell.values);
-    const seats = cell.samples.filter(({ status }) => !isRedrawn(status)).map(({ value }) => value as string | null);
-    const gold = isPresent(cell.gold) ? keyOf(String(cell.gold)) : null;
-    return {
-      ...cell,
-      tally: counted,
-      counts: [...counted.values()],
-      unreadable: seats.length - cell.values.length,
-      groups: stop
-        ? []
-        : range(Math.floor(seats.length / groupSize)).map((i) =>
-            majority(seats.slice(i * groupSize, (i + 1) * groupSize)),
-          ),
-      goldPlace:
-        gold === null || known?.has(gold) === false
-          ? null
-          : [...counted.keys()].findIndex((label) => keyOf(label) === gold),
-      measurable: !stop && cell.values.length > 1,
-    };
-  });
-}
+export const tallyText = ({ values }: Cell): string =>
+  list(
+    [...tally(values)].map(([label, votes]) => `${whole(votes)} ${quote(String(label), 24)}`),
+    4,
+  ) || "none";
 
-const hasVotes = ({ values, unreadable }: Ballot) => values.length + unreadable > 0;
-
-export function cellRow(ballot: Ballot) {
-  const { measurable, groups, values, goldPlace } = ballot;
-  const winner = majority(values);
-  const needed = measurable ? votesNeeded(ballot) : undefined;
+export function cellRow(ballot: Ballot): CellRow {
+  const { measurable, groups, answers, votes, right } = ballot;
+  const [commonest = null] = sharesOf(answers).keys();
+  const lead = leadOf(votes);
+  const winner = lead ? commonest : null;
+  const needed = measurable ? votesNeeded(votes) : undefined;
   return {
     item: ballot.item,
     condition: ballot.condition,
-    ...cellColumns(ballot, measurable || ballot.samples.length === 1 ? values : []),
+    ...cellColumns(ballot, measurable || ballot.samples.length === 1 ? answers : []),
     majority: winner,
-    agreement: measurable ? pairAgreement(values) : null,
+    tally: tallyText(ballot),
+    lead,
+    agreement: measurable ? pairAgreement(answers) : null,
     groups: groups.length,
     groups_tied: countIf(groups, (group) => group === null),
     groups_agree:
-      groups.length > 1 && values.length > 0 ? groups.every((group) => group !== null && group === groups[0]) : null,
+      groups.length > 1 && commonest !== null ? groups.every((group) => group !== null && group === groups[0]) : null,
     votes_needed: needed?.votes ?? null,
     votes_needed_lo: needed?.lo ?? null,
     votes_needed_hi: needed?.hi ?? null,
     borderline: needed?.borderline ?? null,
-    gold: goldPlace === null ? null : String(ballot.gold),
-    correct: goldPlace === null || !hasVotes(ballot) ? null : winner !== null && goldPlace === 0,
+    gold: right,
+    correct: isGraded(ballot) ? winner === right : null,
   };
 }
 
-export function conditionRow(condition: string, cells: Ballot[], rows: CellRow[]) {
+/** `rows` are those of `cells`. */
+export function conditionRow(evidence: Evidence, condition: string, cells: Ballot[], rows: CellRow[]): ConditionRow {
   const measured = cells.filter(({ measurable }) => measurable);
-  const share = (column: "groups_agree" | "correct") => {
-    const flags = rows.map((row) => row[column]).filter(isPresent);
-    return shareOverItems(flags.map((flag) => ({ k: Number(flag), n: 1 })));
+  const share = (name: "groups_agree" | "correct") => {
+    const having = cells.filter((_, i) => rows[i]![name] !== null);
+    const flags = rows.map((row) => row[name]).filter(isPresent);
+    return shareOverItems(
+      flags.map((flag) => ({ k: Number(flag), n: 1 })),
+      clustersOf(evidence, having),
+    );
   };
   return {
     ...conditionColumns(
       condition,
       cells,
       krippendorffAlpha(
-        measured.map(({ values }) => values),
+        measured.map(({ answers }) => answers),
         "nominal",
       ),
     ),
-    ...columns("agreement", meanOverItems(rows.map((row) => row.agreement).filter(isPresent), [0, 1])),
-    flipped_items: measured.length > 0 ? countIf(measured, ({ counts }) => counts.length > 1) : null,
+    ...estimateColumns(
+      "agreement",
+      overItems(evidence, cells, (_, i) => rows[i]!.agreement, [0, 1]),
+    ),
+    flipped_items:
+      measured.length > 0 ? countIf(measured, ({ values }) => values.some((value) => value !== values[0])) : null,
     borderline_items: measured.length > 0 ? countIf(rows, (row) => row.borderline) : null,
-    ...columns("groups_agree_share", share("groups_agree")),
-    ...columns("majority_accuracy", share("correct")),
+    ...estimateColumns("groups_agree_share", share("groups_agree")),
+    ...estimateColumns("majority_accuracy", share("correct")),
   };
 }
 
-export function shareRows(
-  { item, condition, tally, values, measurable }: Ballot,
-  labels: readonly string[] = [...tally.keys()],
-) {
-  return labels.map((label) => {
-    const votes = tally.get(label) ?? 0;
-    return { item, condition, label, votes, ...columns("share", measurable ? wilson(votes, values.length) : null) };
+export function shareRows({ item, condition, answers, values, measurable }: Ballot, labels?: readonly string[]) {
+  const counts = tally(values);
+  return (labels ?? [...sharesOf(answers).keys()]).map((label): RowOf<typeof VOTES_TABLES.shares> => {
+    const share = measurable ? shareOf(answers, (vote) => vote === label) : null;
+    return { item, condition, label, votes: counts.get(label) ?? 0, ...estimateColumns("share", share) };
   });
 }
 
-export const groupRows = ({ item, condition, groups }: Ballot) =>
+export const groupRows = ({ item, condition, groups }: Ballot): RowOf<typeof VOTES_TABLES.groups>[] =>
   groups.map((winner, group) => ({ item, condition, group, majority: winner }));
 
-/** The odd numbers of votes that the curves are drawn at: up to those recorded, and far enough to show the trend. */
-export function oddVotes(cells: readonly Ballot[]): number[] {
-  return range(1, Math.min(MOST_K, Math.max(15, max(cells, ({ samples }) => samples.length) ?? 0)) + 1, 2);
+const ODD_VOTES = range(1, MOST_K + 1, 2);
+
+export function convergenceRows(evidence: Evidence, condition: string, all: Ballot[]): ConvergenceRow[] {
+  const cells = all.filter(({ measurable }) => measurable);
+  return convergenceCurve(
+    cells.map(({ votes }) => votes),
+    ODD_VOTES,
+    clustersOf(evidence, cells),
+  ).map(({ k, repeat, majority }) => ({
+    condition,
+    k,
+    ...estimateColumns("p_repeat", repeat),
+    ...estimateColumns("p_majority", majority),
+  }));
 }
 
-export function convergenceRows(condition: string, cells: Ballot[], ks: number[]) {
-  const curve = convergence(
-    cells.filter(({ measurable }) => measurable),
+/** At each odd number of votes, and at all that were drawn. */
+export function accuracyRows(evidence: Evidence<VotesSettings>, condition: string, all: Ballot[]): AccuracyRow[] {
+  const cells = evidence.settings.stop ? [] : all.filter(isGraded);
+  const drawn = max(cells, ({ votes }) => votesDrawn(votes)) ?? 1;
+  const ks = distinct([...ODD_VOTES.filter((k) => k < drawn), drawn]).filter(Number.isFinite);
+  return accuracyCurve(
+    cells.map(({ votes }) => votes),
     ks,
-  );
-  return curve.map((estimate, i) => ({ condition, k: ks[i]!, ...columns("p_majority", estimate) }));
-}
-
-export function accuracyRows(condition: string, cells: Ballot[], ks: number[]) {
-  const graded = cells.filter((cell) => cell.goldPlace !== null && hasVotes(cell));
-  if (!graded.some(({ measurable }) => measurable)) return [];
-  const curve = accuracyByVotes(
-    graded.map(({ counts, unreadable, goldPlace }) => ({ counts, unreadable, gold: goldPlace! })),
-    ks,
-  );
-  return curve.map((estimate, i) => ({ condition, k: ks[i]!, ...columns("accuracy", estimate) }));
-}
-
-/** Spreadsheets write a yes or no in several ways. */
-const YES_OR_NO = new Map([
-  ..."yes y true 1 x".split(" ").map((word) => [word, "yes"]),
-  ..."no n false 0".split(" ").map((word) => [word, "no"]),
-] as [string, string][]);
-
-/** The label that a person meant by what they wrote. */
-export function labelFor(written: unknown, labels: readonly string[]): string | undefined {
-  const find = (key: string | undefined) => labels.find((label) => labelKey(label) === key);
-  const key = labelKey(String(written));
-  return find(key) ?? find(YES_OR_NO.get(key));
+    clustersOf(evidence, cells),
+  ).map((point) => ({
+    condition,
+    k: point.k,
+    ...estimateColumns("accuracy", point.majority),
+    ...estimateColumns("pass_any", point.passAny),
+    ...estimateColumns("pass_all", point.passAll),
+  }));
 }

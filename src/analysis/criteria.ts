@@ -1,0 +1,134 @@
+import { distinct, groupBy } from "../base/collections.js";
+import { clip, count, list, quote } from "../base/text.js";
+import type { Column, Tables } from "../evidence/columns.js";
+import type { Criterion, Evidence, Sample } from "../evidence/types.js";
+import { settingsOf } from "../evidence/types.js";
+import type { Chart, Row } from "../report/types.js";
+import { intervalChart } from "./charts.js";
+import { ranked } from "./headline.js";
+import type { Analysis } from "./types.js";
+import { joined } from "./types.js";
+
+// An experiment with criteria is analysed once for each, as if it had no other, and the analyses are then set together.
+
+/** The evidence on one criterion alone. */
+function evidenceOn(evidence: Evidence, criterion: Criterion, place: number, samples: Sample[]): Evidence {
+  return {
+    ...evidence,
+    criteria: undefined,
+    settings: settingsOf(evidence.settings, criterion),
+    conditions: evidence.conditions.map((condition) => ({
+      ...condition,
+      rubric: criterion.rubric ?? condition.rubric,
+    })),
+    items: evidence.items.map((item) => ({ ...item, ...item.criteria?.[place] })),
+    samples,
+  };
+}
+
+/** The evidence on each criterion, or on the one value that has no name. */
+export function byCriterion(evidence: Evidence): [name: string | undefined, evidence: Evidence][] {
+  if (!evidence.criteria) return [[undefined, evidence]];
+  const groups = groupBy(evidence.samples, ({ criterion }) => criterion);
+  return evidence.criteria.each.map((one, i) => [one.name, evidenceOn(evidence, one, i, groups.get(one.name) ?? [])]);
+}
+
+const lowered = (sentence: string) => sentence.replace(/^\p{Lu}(?=[\p{Ll} ])/u, (letter) => letter.toLowerCase());
+
+/** The analyses of an experiment's criteria as one. The criterion that matters most gives the key figures and charts. */
+export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][], declared: Tables): Analysis {
+  const on = (names: string[], sentence: string) => {
+    const which =
+      names.length > 2
+        ? names.length === analyses.length
+          ? "every criterion"
+          : `${names.length} of the ${analyses.length} criteria`
+        : list(names.map((name) => quote(name, 30)));
+    return `On ${which}, ${lowered(sentence).replace(/^(under [^,]*), /, "$1 ")}`;
+  };
+  /** Each distinct sentence once, with the criteria that it was said of. */
+  function merged<T>(sentencesOf: (analysis: Analysis) => T[], textOf: (said: T) => string | undefined) {
+    const all = analyses.flatMap(([name, analysis]) => sentencesOf(analysis).map((said) => ({ name, said })));
+    return [...groupBy(all, ({ said }) => textOf(said))].flatMap(([text, alike]) =>
+      text
+        ? {
+            said: alike[0]!.said,
+            text: on(
+              alike.map(({ name }) => name),
+              text,
+            ),
+            name: alike[0]!.name,
+          }
+        : [],
+    );
+  }
+  const findingsOf = ({ findings }: Analysis) => findings;
+  const headlines = merged(findingsOf, ({ headline }) => headline).map(({ said, text, name }) => ({
+    ...said,
+    text: undefined,
+    headline: text,
+    name,
+  }));
+  const texts = merged(findingsOf, ({ text }) => text).map(({ said, text }) => ({
+    ...said,
+    text,
+    headline: undefined,
+  }));
+
+  const leading = (ranked(headlines)[0] as (typeof headlines)[number] | undefined)?.name;
+  const [leadName, lead] = analyses.find(([name]) => name === leading) ?? analyses[0]!;
+  const stacked = (rowsOf: (analysis: Analysis) => readonly Row[] | undefined) =>
+    analyses.flatMap(([criterion, analysis]) => rowsOf(analysis)?.map((row) => ({ criterion, ...row })) ?? []);
+  const all = joined(...analyses.map(([, analysis]) => analysis));
+  const tables = Object.fromEntries(
+    Object.keys(all.tables).map((name) => [name, stacked(({ tables }) => tables[name])]),
+  );
+  const views = [...new Map(all.views.map((view) => [view.name, view])).values()].map((view) => ({
+    ...view,
+    columns: ["criterion", ...view.columns],
+    rows: view.rows && stacked(({ views }) => views.find(({ name }) => name === view.name)?.rows),
+  }));
+  const overview =
+    all.overview && analyses.every(([, each]) => each.overview?.table === all.overview!.table)
+      ? all.overview
+      : analyses.map(([, each]) => each.overview).find((each) => each?.table === "conditions");
+
+  return {
+    ...all,
+    tables,
+    views,
+    findings: [...headlines, ...texts],
+    warnings: merged(
+      ({ warnings }) => warnings,
+      ({ text }) => text,
+    ).map(({ said, text }) => ({ ...said, text })),
+    failures: merged(
+      ({ failures }) => failures,
+      (text) => text,
+    ).map(({ text }) => text),
+    advice: distinct(all.advice),
+    methods: [
+      ...distinct(all.methods),
+      `Each of ${count(analyses.length, "criterion", "criteria")} is analysed by itself, and tests are corrected for all of them together.`,
+    ],
+    keyFigures: lead.keyFigures.map((figure) => ({ ...figure, label: `${figure.label}, on ${clip(leadName, 24)}` })),
+    charts: [
+      () =>
+        overview &&
+        criteriaChart(evidence, tables[overview.table]!, overview.column, declared[overview.table]![overview.column]!),
+      ...lead.charts.map((draw) => () => {
+        const chart = draw();
+        return chart && { ...chart, title: `${chart.title}: ${leadName}` };
+      }),
+    ],
+    details: lead.details,
+  };
+}
+
+function criteriaChart(evidence: Evidence, rows: readonly Row[], name: string, declared: Column): Chart | undefined {
+  const values = rows.map((row) => ({ ...row, row: row.criterion! }));
+  const spec = intervalChart(evidence, values, name, declared);
+  return (
+    spec && { title: `${declared.label}, by criterion`, caption: `${declared.meaning} Lines are 95% intervals.`, spec }
+  );
+}

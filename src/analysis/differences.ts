@@ -1,0 +1,86 @@
+import { least } from "d3-array";
+import { list } from "../base/text.js";
+import type { Evidence } from "../evidence/types.js";
+import type { Comparison, TestResult } from "../stats/index.js";
+import type { Contrast, Measure } from "./contrasts.js";
+import { bracket, called, capital, isClear } from "./sentences.js";
+import type { Finding } from "./types.js";
+
+// What the tests between conditions allow us to say.
+
+const WOULD_HELP = { items: "more items would help more than more runs", runs: "more runs would help" };
+
+/** The clear result of a test, in the widest scope in which there is one. */
+export function clearResult(
+  test: Comparison | undefined,
+  orThese = false,
+): (TestResult & Pick<Comparison, "scope">) | undefined {
+  if (isClear(test)) return test;
+  return orThese && isClear(test?.these) ? { ...test!.these, scope: "these items" } : undefined;
+}
+
+export function differences<C>(
+  evidence: Evidence,
+  all: readonly Contrast[],
+  measures: readonly Measure<C>[],
+): (Finding | undefined)[] {
+  // Perturbations have their sentences in "what moved it".
+  const perturbed = new Set(evidence.conditions.filter(({ perturbation }) => perturbation).map(({ name }) => name));
+  const contrasts = all.filter(({ condition }) => !perturbed.has(condition));
+  if (contrasts.length === 0) return [];
+  const names = ({ condition, baseline }: Contrast) =>
+    [called(evidence, condition), called(evidence, baseline)] as const;
+  const between = contrasts.length > 1 ? "the conditions" : list(names(contrasts[0]!).toReversed());
+
+  const each = measures.map(({ role, these, write, size, claim, subject }) => {
+    const clear = contrasts.flatMap((contrast): Finding | [] => {
+      const result = clearResult(contrast[role], these);
+      if (!result) return [];
+      const effect = result.effect?.value ?? null;
+      const only = result.scope === "these items" && evidence.items.length > 1;
+      const said = capital(`${only ? "on these items, " : ""}${claim(effect, ...names(contrast))}`);
+      return {
+        topic: "difference",
+        weight: size(effect),
+        headline: `${said}.`,
+        text: `${said}${bracket(result.effect, write, result.p)}.`,
+      };
+    });
+    // Conditions that gave the very same figure leave nothing to settle.
+    const tested = contrasts.map((contrast) => contrast[role]!).filter(({ p }) => p !== null);
+    const open = tested.filter(({ effect, noEffect }) => effect && effect.value !== noEffect);
+    const nearest = clear.length === 0 ? least(open, ({ p }) => p) : undefined;
+    const shown =
+      nearest && contrasts.length === 1
+        ? `: the ${nearest.noEffect === 1 ? "ratio" : "change"} is ${write(nearest.effect!.value)}${bracket(nearest.effect, write, nearest.p)}`
+        : "";
+    const doubt: Finding | undefined = nearest && {
+      topic: "doubt",
+      weight: -nearest.p!,
+      text: `There is no clear difference between ${between} in ${subject}${shown}, and ${WOULD_HELP[nearest.limitedBy]}.`,
+    };
+    return { clear, nearest, doubt, tested };
+  });
+
+  const clear = each.flatMap((measure) => measure.clear);
+  if (each.every(({ tested }) => tested.length === 0))
+    return [
+      {
+        topic: "doubt",
+        text: `${capital(between)} cannot be compared: they share too few readable, independent answers.`,
+      },
+    ];
+  const nearest = least(
+    each.flatMap(({ nearest }) => nearest ?? []),
+    ({ p }) => p,
+  );
+  const nothingClear: Finding | undefined =
+    nearest && clear.length === 0
+      ? {
+          topic: "doubt",
+          weight: 1,
+          headline: `There is no clear difference between ${between}; it would take more ${nearest.limitedBy} to tell.`,
+        }
+      : undefined;
+  return [...clear, nothingClear, ...each.map(({ doubt }) => doubt)];
+}

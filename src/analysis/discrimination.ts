@@ -1,0 +1,85 @@
+import { distinct } from "../base/collections.js";
+import { quote } from "../base/text.js";
+import type { RowOf } from "../evidence/columns.js";
+import type { CONDITIONS } from "../evidence/tables.js";
+import type { Cell, Evidence } from "../evidence/types.js";
+import { byCondition } from "./cells.js";
+import { about, extremes, keyFigure, twoDecimals, under } from "./sentences.js";
+import type { Contribution } from "./types.js";
+
+// Whether a judge tells items apart. One that always says 70 is perfectly steady, and of no use.
+
+/** Krippendorff's bounds for conclusions that are tentative, and that are firm. */
+export const USABLE_ALPHA = 0.667;
+const RELIABLE_ALPHA = 0.8;
+/** Below this, an answer says next to nothing about its item. */
+export const NOISE_ALPHA = 0.2;
+/** Fewer items than this may well be alike. */
+const FEWEST_ITEMS = 4;
+
+/** `noun` is what the answers are, such as "score". */
+export function discrimination(
+  evidence: Evidence,
+  rows: readonly RowOf<typeof CONDITIONS>[],
+  cells: readonly Cell[],
+  noun: string,
+): Contribution {
+  const groups = byCondition(evidence, cells);
+  const judged = rows.filter(({ items }) => items >= FEWEST_ITEMS);
+  const onlyAnswer = ({ condition }: { condition: string }) => {
+    const answered = groups.get(condition)!.filter(({ values }) => values.length > 0);
+    const first = answered[0]?.values[0];
+    const alike =
+      answered.length >= FEWEST_ITEMS && answered.every(({ values }) => values.every((value) => value === first));
+    // Where gold is the same for all, so should the answers be.
+    const golds = distinct(answered.map(({ gold }) => gold));
+    return alike && golds.length !== 1 ? first : undefined;
+  };
+  const names = (some: typeof rows) => some.map(({ condition }) => condition);
+  const constant = judged.filter((row) => onlyAnswer(row) !== undefined);
+  const noisy = judged.filter((row) => row.alpha !== null && row.alpha < NOISE_ALPHA && !constant.includes(row));
+  const answers = distinct(constant.map(onlyAnswer));
+  const same =
+    answers.length > 1
+      ? `the same ${noun}`
+      : `the ${noun} ${typeof answers[0] === "string" ? quote(answers[0], 24) : answers[0]}`;
+
+  const [lowest] = extremes(rows, "alpha") ?? [];
+  const verdict =
+    (lowest?.alpha ?? 0) >= RELIABLE_ALPHA
+      ? "which is reliable"
+      : (lowest?.alpha ?? 0) >= USABLE_ALPHA
+        ? "enough for tentative conclusions"
+        : `where ${twoDecimals(USABLE_ALPHA)} is the least for relying on one call`;
+  const alpha = about(
+    evidence,
+    rows,
+    "alpha",
+    twoDecimals,
+    (figure) => `the judge's agreement with itself, as Krippendorff's alpha, is ${figure}`,
+  );
+  const sameForAll = under(
+    evidence,
+    names(constant),
+    `the judge gives every item ${same}, so it is steady but tells nothing apart.`,
+  );
+  return {
+    findings: [
+      constant.length > 0 ? { topic: "fault", weight: 3, headline: sameForAll, text: sameForAll } : undefined,
+      {
+        topic: noisy.length > 0 ? "fault" : "steadiness",
+        weight: noisy.length > 0 ? 2 : -1,
+        text: alpha?.replace(/\.$/, `, ${verdict}.`),
+        headline:
+          noisy.length > 0
+            ? under(
+                evidence,
+                names(noisy),
+                `the ${noun}s are mostly noise: the judge cannot tell one item from another.`,
+              )
+            : undefined,
+      },
+    ],
+    keyFigures: [keyFigure("Tells items apart", rows, "alpha", twoDecimals, "0 is chance, 0.67 usable, 1 perfect")],
+  };
+}

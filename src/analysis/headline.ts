@@ -1,0 +1,32 @@
+import { range } from "d3-array";
+import { distinct, groupBy } from "../base/collections.js";
+import type { Finding } from "./types.js";
+import { TOPICS } from "./types.js";
+
+const MOST_WORDS = 40;
+const MOST_FINDINGS = 8;
+/** So that the differences between many conditions leave room for the rest. */
+const MOST_OF_A_TOPIC = 3;
+
+/** The findings in the order in which they matter. */
+export const ranked = (findings: readonly Finding[]): Finding[] =>
+  findings.toSorted((a, b) => TOPICS.indexOf(a.topic) - TOPICS.indexOf(b.topic) || (b.weight ?? 0) - (a.weight ?? 0));
+
+/** What matters most and, if there is room, what matters next. Figures that cannot be trusted get no second sentence. */
+export function headlineOf(findings: readonly Finding[]): string {
+  const [first, ...others] = ranked(findings).filter(({ headline }) => headline);
+  if (!first) return "There is nothing to report.";
+  const fits = ({ topic, headline }: Finding) =>
+    topic !== first.topic && `${first.headline} ${headline}`.split(/\s+/).length <= MOST_WORDS;
+  const second = first.topic === "trust" ? undefined : others.find(fits);
+  return second ? `${first.headline} ${second.headline}` : first.headline!;
+}
+
+/** The findings that are shown: the first of each topic, then the second of each, and so on while there is room. */
+export function chosenFindings(findings: readonly Finding[]): string[] {
+  const said = ranked(findings).filter(({ text }) => text);
+  const topics = [...groupBy(said, ({ topic }) => topic).values()];
+  const inTurn = range(MOST_OF_A_TOPIC).flatMap((place) => topics.flatMap((some) => some[place] ?? []));
+  const chosen = new Set([...new Set([...inTurn, ...said])].slice(0, MOST_FINDINGS));
+  return distinct(said.filter((finding) => chosen.has(finding)).map(({ text }) => text));
+}

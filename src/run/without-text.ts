@@ -1,0 +1,120 @@
+import { isPresent, only } from "../base/collections.js";
+import { question } from "../evidence/question.js";
+import { aliases, isName, LEFT_OUT, shareableModel, shareableParams } from "../evidence/shareable.js";
+import type { ConditionFacts, Evidence, Sample, Truth } from "../evidence/types.js";
+import { factorColumns } from "../evidence/types.js";
+import type { Rubric } from "../plan/types.js";
+import type { Row } from "../report/types.js";
+import { kindNamed } from "./kinds.js";
+
+// What may stay on a page whose text is left out is listed here, and all else is dropped. So a new field is private
+// until someone adds it.
+
+const SAMPLE_COLUMNS = [
+  ...["criterion", "order", "rep", "status", "compliant", "served_model", "fingerprint", "provider", "recorded_at"],
+  ...[
+    "latency_ms",
+    "input_tokens",
+    "output_tokens",
+    "reasoning_tokens",
+    "cached_tokens",
+    "attempts",
+    "gateway_retries",
+    "batch",
+  ],
+];
+
+const shareableRubric = (rubric: Rubric): Rubric => ({
+  bands: rubric.bands.map((band) => only(band, "min", "max", "label")),
+});
+
+function shareableCondition(condition: ConditionFacts, alias: (value: unknown) => string): ConditionFacts {
+  const { model, params, rubric, format } = condition;
+  return {
+    ...only(
+      condition,
+      "name",
+      "label",
+      "factors",
+      "take",
+      "concurrency",
+      "seedPerRep",
+      "perturbation",
+      "ownTake",
+      "ignores",
+    ),
+    model: model && shareableModel(model),
+    params: params && shareableParams(params),
+    rubric: rubric && shareableRubric(rubric),
+    format: typeof format === "object" ? { pattern: LEFT_OUT, flags: "" } : format,
+    asks: alias(question(condition)),
+  };
+}
+
+/** The evidence with names, labels, scores and figures, and no text of prompts, items or answers. */
+export function withoutText(evidence: Evidence): Evidence {
+  const { settings, value, columns } = kindNamed(evidence.kind)!.withoutText(evidence);
+  const { items, samples, criteria, versions, keep = [] } = evidence;
+  const places = new Map(items.map(({ id }, i) => [id, i + 1]));
+  // Ids that are questions or sentences give way to their row numbers, and then all ids do, so that none can clash.
+  const idOf = items.every(({ id }) => isName(id)) ? (id: string) => id : (id: string) => `#${places.get(id)}`;
+  const alias = aliases();
+  const kept = (row: Row): Row =>
+    Object.fromEntries(
+      keep.flatMap((name) => {
+        const given = row[name];
+        if (given === undefined) return [];
+        // The values of `by` name slices. Any other words may be text.
+        return [[name, typeof given === "string" && !(name === evidence.by && isLabel(given)) ? alias(given) : given]];
+      }),
+    );
+  const truth = ({ gold, ratings }: Truth): Truth => ({
+    gold: isPresent(gold) ? (value(gold) ?? undefined) : undefined,
+    ratings: ratings?.map((rating) => (rating === null ? null : value(rating))),
+  });
+  const factors = factorColumns(evidence.conditions);
+  const hashAlias = aliases();
+
+  return {
+    ...only(evidence, "kind", "name", "title", "notes", "raters", "cluster", "by", "keep", "against"),
+    ...only(evidence, "missing", "ownReader", "shuffle", "expect"),
+    textLeftOut: true,
+    settings,
+    criteria: criteria && {
+      form: criteria.form,
+      each: criteria.each.map(({ name, settings, rubric }) => ({
+        name,
+        settings,
+        rubric: rubric && shareableRubric(rubric),
+      })),
+    },
+    versions: versions && { ...versions, edited: versions.edited.map(idOf) },
+    conditions: evidence.conditions.map((condition) => shareableCondition(condition, hashAlias)),
+    items: items.map((item) => ({
+      id: idOf(item.id),
+      ...truth(item),
+      criteria: item.criteria?.map(truth),
+      columns: item.columns && kept(item.columns),
+    })),
+    samples: samples.map(
+      (sample) =>
+        ({
+          item: idOf(sample.item),
+          condition: sample.condition,
+          ...only(sample, ...SAMPLE_COLUMNS),
+          text: null,
+          tool_calls: null,
+          error: null,
+          // Whoever can guess a prompt could confirm it by its hash.
+          prompt_hash: sample.prompt_hash && hashAlias(sample.prompt_hash),
+          value: sample.value === null ? null : value(sample.value),
+          ...factors.get(sample.condition),
+          ...kept(sample),
+          ...columns?.(sample),
+        }) as Sample,
+    ),
+  };
+}
+
+/** A few words, such as "high school biology". */
+const isLabel = (text: string): boolean => text.length <= 40 && text.split(/\s+/).length <= 4 && !/[.?!@]/.test(text);
