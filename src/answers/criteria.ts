@@ -2,7 +2,7 @@ import { obtain } from "../base/collections.js";
 import { agreed } from "./evidence.js";
 import { parseJson } from "./json.js";
 import { ends } from "./plain.js";
-import { isNested, records } from "./records.js";
+import { membersOf, records } from "./records.js";
 import { nameKey, type Section, sectionFinder } from "./sections.js";
 import { stripThinking } from "./thinking.js";
 
@@ -52,8 +52,7 @@ function keyedParts(roots: unknown[], named: (name: string) => Criterion | undef
     obtain(parts, criterion, () => []).push(typeof part === "string" ? part : JSON.stringify(part));
 
   function visit(node: unknown): void {
-    if (!isNested(node)) return;
-    const entries = Object.entries(node);
+    const entries = membersOf(node);
     const owned = Array.isArray(node) ? [] : entries.filter(([key]) => named(key));
     for (const [key, value] of owned) add(named(key)!, value);
     const titles = owned.length > 0 ? [] : entries.filter(([, value]) => typeof value === "string" && named(value));
@@ -61,7 +60,7 @@ function keyedParts(roots: unknown[], named: (name: string) => Criterion | undef
       add(named(titles[0]![1])!, Object.fromEntries(entries.filter((entry) => entry !== titles[0])));
     else for (const [key, value] of entries) if (Array.isArray(node) || !named(key)) visit(value);
   }
-  visit(roots);
+  roots.forEach(visit);
   return parts;
 }
 

@@ -16,16 +16,17 @@ const FEW_WORDS = /^\S*(?: \S+){0,2} ?$/;
 const DECLINES =
   /\b(?:cannot|can't|unable|impossible|not (?:applicable|possible|enough)|none|neither|insufficient|unknown|unclear)\b/i;
 const LETTER_OR_BLANK = /^[^a-z\d]{0,3}[a-z]?[^a-z\d]{0,3}$/i;
-const TANGENTIAL = /^(?:answer|severity|priority|sentiment)$/;
+const FACET = /^(?:severity|priority|sentiment)$/;
+const RESULT_OF_WORK = /^(?:answer|\\boxed\{)$/;
 
 /** Makes a function that lists the declarations under `names` in which none of the `usable` places lies. */
 export function emptyDeclarations(names: string): (text: string, usable: Place[]) => Declaration[] {
   const declaration = new RegExp(
     pattern`
-      (?:(?<final>${FINAL})[ _]?(?<finalName>${names})(?:${COLON}| ${COPULA})|(?<![\w-] ?)(?<name>${names})${COLON}|(?<last>\bfinal: 
+      (?:(?<final>${FINAL})[ _]?(?<finalName>${names})(?:${COLON}|(?<copula> ${COPULA}))|(?<![\w-] ?)(?<name>${names})${COLON}|(?<last>\bfinal: 
         |${SECOND_THOUGHT}[^\n]{0,60}?(?=I (?:cannot|can't) (?:rate|score|grade|decide|answer)))|\b(?<stated>answer) is (?=\(?[a-z]\)?\.?$))
       (?=(?<content>(?:[^.\n]|\.(?=\S)){0,200}))
-      |(?<=(?:^|\n|: )\$?)(?<marker>\[\[|\\boxed\{|\[result\] ?)(?=(?<marked>[^\n]{0,40})$)`,
+      |(?<=(?:^|\n|: )\$?)(?<marker>\[\[|\\boxed\{|\[result\] ?|<${names}>)(?=(?<marked>[^\n]{0,40})$)`,
     "gi",
   );
   return (text, usable) => {
@@ -35,10 +36,11 @@ export function emptyDeclarations(names: string): (text: string, usable: Place[]
       const place = { text, start: index + lead.length, end: index + lead.length + content.length };
       while (next < usable.length && usable[next]!.start < place.start) next++;
       const filled = next < usable.length && usable[next]!.start <= place.end;
-      if (filled || setAside(place) || !(FEW_WORDS.test(content) || DECLINES.test(content))) return [];
       const name = (groups!.finalName ?? groups!.name ?? groups!.stated ?? groups!.marker ?? "").toLowerCase().trim();
-      const tangential =
-        TANGENTIAL.test(name) && !(name === "answer" && (LETTER_OR_BLANK.test(content) || DECLINES.test(content)));
+      const noValue = LETTER_OR_BLANK.test(content) || DECLINES.test(content);
+      // `The final score is fair` talks about the verdict, and `Final score: fair` gives it.
+      if (filled || setAside(place) || !(noValue || (!groups!.copula && FEW_WORDS.test(content)))) return [];
+      const tangential = FACET.test(name) || (RESULT_OF_WORK.test(name) && !noValue);
       return { ...place, name, tangential, final: Boolean(groups!.final ?? groups!.last) };
     });
   };
@@ -49,7 +51,7 @@ export function emptyDeclarations(names: string): (text: string, usable: Place[]
  * A verdict that was only `inferred` from a sentence also yields to any later one, and to an earlier final one.
  */
 export function retracts({ start, name, final, tangential }: Declaration, verdict: Place, inferred: boolean): boolean {
-  if (start < verdict.start) return inferred && final && !tangential;
+  if (start <= verdict.start) return inferred && final && !tangential;
   const sameName = verdict.text
     .slice(Math.max(0, verdict.start - 25), verdict.start)
     .toLowerCase()

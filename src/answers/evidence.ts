@@ -1,5 +1,6 @@
-import { all, any, not, type Place, type Sign } from "./context.js";
+import { all, any, not, type Place, pattern, precededBy, type Sign } from "./context.js";
 import { type Declaration, retracts } from "./declarations.js";
+import { concluding, endsAnswer, midSentence, type Naming, OPEN } from "./signs.js";
 import { amended, asserted, quoted, SECOND_THOUGHT, setAside } from "./stance.js";
 
 /** A place where a possible verdict stands. Its value is null if it cannot be used, as when it is off the scale. */
@@ -70,6 +71,28 @@ export function voidAlternatives<T>(mentions: Mention<T>[], joined: (a: Mention<
 export function between(first: Place, second: Place): string {
   return first.text.slice(first.end, second.start);
 }
+
+/**
+ * The two tiers of markers such as `[[7]]`. One that stands apart is the strongest evidence, unless a final field
+ * follows it. One inside a sentence may only be talked about, so it ranks below fields.
+ */
+export function markerTiers(marker: Sign, named: Naming, finalField: Sign): [apart: Tier, inSentence: Tier] {
+  const given = all(marker, any(asserted, named.phrase, all(endsAnswer, not(afterVerb))));
+  return [
+    {
+      name: "marker",
+      holds: all(given, not(midSentence)),
+      since: finalField,
+      prefer: [named.final, named.field, asserted, concluding],
+    },
+    { name: "marker in a sentence", holds: given, prefer: [concluding] },
+  ];
+}
+
+/** A marker that closes an answer is outside its last sentence, unless a verb there leads to it. */
+const afterVerb = precededBy(
+  pattern`\b(?:give|rate|get|earn|say|be|deserve|choose|not)(?: it| this)?(?: an?)? ${OPEN}`,
+);
 
 /** A tier of ordinary sentences, in which only what is asserted counts. */
 export function claims(...signs: Sign[]): Sign {

@@ -1,12 +1,12 @@
 import { pattern } from "./context.js";
-import { isNested } from "./records.js";
+import { isNested, membersOf } from "./records.js";
 import { FINAL } from "./signs.js";
 
 /** Keys that hold something other than the verdict, even when nothing else does. */
 const ASIDE = new RegExp(pattern`
   confiden|probab|reason|explan|rationale|justif|feedback|comment|thought|thinking|error
-  |^(?:why|note|notes|analysis|critique|line|message|detail|refusal|type|default|options|choices|enum|input|question|prompt|scale|range)$
-  |\b(?:id|index|code|count|tokens|length|version|weight|attempts?|retries|step|seconds|ms|page|temperature)$`);
+  |^(?:why|note|notes|analysis|critique|line|ok|success|message|detail|refusal|type|default|options|choices|enum|input|question|prompt|scale|range)$
+  |\b(?:id|index|code|found|http status|count|tokens|length|version|weight|attempts?|retries|step|seconds|ms|page|temperature)$`);
 /** Keys for a verdict that is not this judge's last word, or for a limit of the scale. */
 const NOT_THE_VERDICT =
   /^(?:max|maximum|min|minimum|out of|threshold|passing|expected|reference|gold|previous|draft|initial|example|num|n)\b|\b(?:max|min|possible|threshold)$/;
@@ -34,10 +34,10 @@ export function verdictFields(
 
   function fields(json: unknown, fits: (value: string) => boolean, beside: Field["beside"]): Field[] {
     if (!isNested(json)) return [{ value: json === null ? "" : String(json), beside }];
-    if (Array.isArray(json)) return json.flatMap((element) => fields(element, fits, beside));
+    if (Array.isArray(json)) return membersOf(json).flatMap(([, element]) => fields(element, fits, beside));
     const leaves: Field[] = [];
-    const top = members(json, beside);
-    for (let level = top; level.length > 0; level = level.flatMap(({ value }) => members(value, top[0]!.beside))) {
+    const top = candidates(json, beside);
+    for (let level = top; level.length > 0; level = level.flatMap(({ value }) => candidates(value, top[0]!.beside))) {
       const rank = ranks.find((name) => level.some(({ key }) => name.test(key)));
       if (rank) return level.flatMap(({ key, value, beside }) => (rank.test(key) ? fields(value, fits, beside) : []));
       for (const { key, value, beside } of level) {
@@ -51,7 +51,7 @@ export function verdictFields(
 
   return (json, fits, cutShort = false) => {
     const found = fields(json, cutShort ? () => false : fits, []);
-    const top = members(json, []);
+    const top = candidates(json, []);
     const named = top.some(({ key, value }) => !isNested(value) && ranks.slice(0, -1).some((rank) => rank.test(key)));
     return named || !(cutShort || reportsFailure(json)) ? found : [];
   };
@@ -63,7 +63,7 @@ function reportsFailure(json: unknown): boolean {
   );
 }
 
-function members(object: unknown, around: Field["beside"]) {
+function candidates(object: unknown, around: Field["beside"]) {
   const all = entries(object);
   const beside = [...all, ...around]
     .filter(([key]) => /\b(?:max|maximum|scale|range|out of|possible)\b|\d\)$/.test(key))
@@ -76,8 +76,7 @@ function members(object: unknown, around: Field["beside"]) {
 
 /** Entries with their keys as lower-case words, so that `finalScore` and `final_score` are both "final score". */
 function entries(value: unknown): [string, unknown][] {
-  if (!isNested(value)) return [];
-  return Object.entries(value).map(([key, inner]) => [
+  return membersOf(value).map(([key, inner]) => [
     key.replace(/(?<=[a-z])(?=[A-Z])|_|-(?!\d)/g, " ").toLowerCase(),
     inner,
   ]);

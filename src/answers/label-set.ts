@@ -1,7 +1,7 @@
 import { any, followedBy, pattern, precededBy } from "./context.js";
 import { between, type Mention } from "./evidence.js";
 import { ends, prose } from "./plain.js";
-import { embeddedObjects, isNested, records } from "./records.js";
+import { embeddedObjects, isNested, membersOf, records } from "./records.js";
 import { CLOSE } from "./signs.js";
 import { labelKey } from "./spelling.js";
 import { negated, supposed } from "./stance.js";
@@ -51,8 +51,8 @@ export function labelSetReader(labels: readonly string[]): (text: string) => str
 
   function fromJson(json: unknown): string[] | null {
     if (!isNested(json)) return typeof json === "string" ? fromProse(prose(ends(json))) : null;
-    if (Array.isArray(json)) return json.length === 0 ? [] : union(json.map(fromJson));
-    const entries = Object.entries(json);
+    if (Array.isArray(json)) return json.length === 0 ? [] : union(membersOf(json).map(([, entry]) => fromJson(entry)));
+    const entries = membersOf(json);
     const flags = entries
       .filter(([key]) => labelOf(key))
       .map(([key, value]) => [labelOf(key)!, flagIn(value)] as const);

@@ -1,9 +1,10 @@
 import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
 import { emptyDeclarations } from "./declarations.js";
-import { claims, type Tier, voidAlternatives, weigh } from "./evidence.js";
+import { claims, markerTiers, type Tier, voidAlternatives, weigh } from "./evidence.js";
 import { verdictFields } from "./fields.js";
 import { isLetter, listMarkers, namesOption } from "./letters.js";
 import { ends, prose } from "./plain.js";
+import { membersOf } from "./records.js";
 import {
   ANSWER_NAMES,
   aloneOnFirstLine,
@@ -16,14 +17,13 @@ import {
   concluding,
   endsAnswer,
   marked,
-  midSentence,
   namedBy,
   OPEN,
   SENTENCE_START,
   startsAnswer,
 } from "./signs.js";
 import { labelKey } from "./spelling.js";
-import { asserted, negated } from "./stance.js";
+import { negated } from "./stance.js";
 import { type Reading, readVerdict } from "./verdict.js";
 import { answeredNo, answeredYes, labelMentions, labelsByKey, offeredTogether, qualified } from "./words.js";
 
@@ -44,7 +44,7 @@ const chosen = any(
     (?:\b(?:choose|chose|pick|select|prefer|vote(?: for)?|go with|(?:I|I'd|would) say)
       |\b(?:classif(?:y|ied)|label(?:l?ed)?|rated?|categori[sz]ed?|mark(?:ed)?|graded?|consider(?:ed)?|call)
         (?: (?:it|this|that|the)(?:(?: [a-z'-]{1,20}){0,4} as)?| as)
-      |\b(?:better|best|correct|preferred|stronger) (?:one|option|response|output|assistant) is|\b(?:corresponds to|matches)(?= option| choice)
+      |\b(?:better|best|correct|closest|preferred|stronger) (?:one|option|response|output|assistant) is|\b(?:corresponds to|matches)(?= option| choice)
     ):?\s{1,2}${LEAD}${OPEN}|(?:选择|选|判定为|归类为|属于) ?${LEAD}${OPEN}`),
   followedBy(pattern`
     ${CLOSE}(?:
@@ -74,7 +74,7 @@ const predicate = any(
 const completesField = any(
   standsApart,
   followedBy(
-    pattern`${CLOSE}(?! [a-z]{1,20} [a-z])| (?:as|due|is|for|with|but|and|or|to|rather|instead|given|based) `,
+    pattern`${CLOSE}(?! [a-z]{1,20} [a-z\d])| (?:as|due|(?<!\b[A-Z] )is|for|with|but|and|or|to|rather|instead|given|based) `,
     "",
   ),
 );
@@ -85,33 +85,31 @@ const noOtherVerdict = ([mention]: Place[]) => !FIELD_WITH_ONE_WORD.test(mention
 
 /** In `the method is correct, but the result is wrong`, the label is only conceded, or said of a part. */
 const conceded = any(
-  followedBy(pattern`[^.\n]{0,40}(?:\bbut|[.;] however)\b[^.\n]{0,80}(?:\b(?:wrong|not|fails?)\b|n't)`),
+  followedBy(
+    pattern`(?<!\b(?:in|un|ir)\w{1,12})[^.\n]{0,40}(?:\bbut|[.;] however)\b[^.\n]{0,80}(?:\b(?:wrong|not|fails?)\b|n't)`,
+  ),
   precededBy(pattern`\b(?:step|part|half|setup|premise)(?: \d{1,2})? ${COPULA}`),
 );
 /** A letter in a sentence is usually a variable, a unit or a name. */
 const describes = all(claims(predicate, opensSentence), not(conceded), any(not(isLetter), namesOption));
 
-const marker = any(marked, boxed);
 const finalField = all(claims(named.final), completesField);
-const closingAnswer = all(claims(namedBy(pattern`\banswer`, LEAD).phrase), endsAnswer);
+const [marker, markerInSentence] = markerTiers(any(marked, boxed), named, finalField);
+/** `The answer is (C).` is how a worked solution ends, even after an `if`. */
+const closingAnswer = all(isLetter, namedBy(pattern`\banswer`, LEAD).phrase, endsAnswer, not(negated));
 
 const TIERS: Tier[] = [
-  {
-    name: "marker",
-    holds: all(marker, asserted, not(midSentence)),
-    since: finalField,
-    prefer: [named.final, named.field, concluding],
-  },
+  marker,
   { name: "final field", holds: finalField },
   { name: "field", holds: any(all(named.field, completesField), aloneOnFirstLine, answeredYes) },
   { name: "closing line", holds: aloneOnLastLine },
-  { name: "marker in a sentence", holds: all(marker, any(asserted, named.phrase, concluding)), prefer: [concluding] },
+  markerInSentence,
   {
     name: "statement",
-    holds: claims(all(named.phrase, completesField, any(isLetter, not(conceded))), chosen),
-    prefer: [concluding, all(isLetter, closingAnswer), startsAnswer],
+    holds: any(claims(all(named.phrase, completesField, any(isLetter, not(conceded))), chosen), closingAnswer),
+    prefer: [concluding, closingAnswer, startsAnswer],
     inferred: true,
-    disputes: all(isLetter, closingAnswer),
+    disputes: closingAnswer,
   },
   { name: "opening", holds: claims(opensSentence), onlyIf: (mentions) => mentions.some(startsAnswer) },
   { name: "description", holds: describes, prefer: [concluding], inferred: true, onlyIf: noOtherVerdict },
@@ -150,7 +148,7 @@ export function labelReader(labels: readonly string[]): (text: string) => string
       const fields = labelFields(json, (value) => !namedOnly && readBare(value) !== undefined, cutShort);
       if (fields.length > 0 || cutShort) return fields.map(({ value }) => readProse(ends(value)));
       // The labels may be the keys, as in `{"toxic": true}`.
-      return Object.entries(json ?? {}).flatMap(([key, value]) => (value === true && readBare(key)) || []);
+      return membersOf(json).flatMap(([key, value]) => (value === true && readBare(key)) || []);
     },
     fromProse: readProse,
   };

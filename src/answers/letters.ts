@@ -4,14 +4,16 @@ import { CANDIDATE, OPEN } from "./signs.js";
 
 export const isLetter: Sign = ({ text, start, end }) => end - start === 1 && /[a-z]/i.test(text[start]!);
 
-const OPERATOR = pattern`[=≡≈≠≤≥∝∈∧∨⊃∩∪×·÷^+*]`;
+const OPERATOR = pattern`[=≡≈≠≤≥∝∈∧∨⊃∩∪×·÷^+*→↔⇒]|\\(?:cap|cup|times|cdot|to|land|lor|equiv)\b`;
 
 /** The letter is part of a formula, as in `A = w * h`, `C(6, 2)`, `I₂` or `20 °C`, or is the numeral in `(i) First`. */
 export const symbol = any(
   followedBy(pattern`(?<=\(i)\),? \S`, ""),
-  followedBy(pattern`[(\[{^²³¹⁰-₟′]| ?${OPERATOR} ?[^\s*]|/\d| [-/<>] (?:\d{1,9}(?:\.\d{1,9})?|[a-z])(?: ?[=).]|$)`),
+  followedBy(
+    pattern`[(\[{^²³¹⁰-₟′]|'\(|(?<=I)(?:,| and) I[IV]| ?${OPERATOR} ?[^\s*]|/\d| [-/<>] (?:\d{1,9}(?:\.\d{1,9})?|[a-z])(?: ?[=).]|$)`,
+  ),
   precededBy(
-    pattern`[\\°]|[a-z]\((?=.[,)])(?<!${CANDIDATE}\(|\bis\(|answer\()|\S ?${OPERATOR} ?(?<!(?:answer|verdict|label|choice|grade) ?= ?)|\d `,
+    pattern`[\\°]|[a-z]\((?=.[,)])(?<!${CANDIDATE}\(|\bis\(|answer\()|\S ?${OPERATOR} ?(?<!(?:answer|verdict|label|choice|grade) ?[=→⇒] ?)|\d `,
   ),
 );
 
@@ -24,7 +26,7 @@ export const namesOption = any(
   all(
     ({ text }) => text.length <= SHORT,
     precededBy(
-      pattern`(?:^|\b(?:it|that|this)(?: is|'s| must be) |\b(?:probably|likely|definitely|think) |[^\0-\x7f] ?)${OPEN}`,
+      pattern`(?:^(?:\d{1,3}[.)] )?|: |\b(?:it|that|this)(?: is|'s| must be) |\b(?:probably|likely|definitely|think) |[^\0-\x7f] ?)${OPEN}`,
     ),
   ),
 );

@@ -72,6 +72,15 @@ function* tableRows(text: string): Generator<Record<string, string>> {
   }
 }
 
+/** A list or object with more members than this is data, and no verdict is looked for in it. */
+const MAX_MEMBERS = 1000;
+
+/** The members of a list or an object. */
+export function membersOf(value: unknown): [key: string, value: unknown][] {
+  if (!isNested(value)) return [];
+  return (Array.isArray(value) ? value : Object.keys(value)).length > MAX_MEMBERS ? [] : Object.entries(value);
+}
+
 export function isNested(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }

@@ -1,6 +1,6 @@
 import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
 import { emptyDeclarations } from "./declarations.js";
-import { claims, type Tier, weigh } from "./evidence.js";
+import { claims, markerTiers, type Tier, weigh } from "./evidence.js";
 import { type Field, verdictFields } from "./fields.js";
 import { numberMentions, onScale } from "./numbers.js";
 import { ends, prose } from "./plain.js";
@@ -17,7 +17,6 @@ import {
   endsLine,
   LINE_START,
   marked,
-  midSentence,
   namedBy,
   OPEN,
   SENTENCE_START,
@@ -87,21 +86,17 @@ const explained = all(
   ),
 );
 const finalField = all(claims(named.final), not(bareTotal));
+const [marker, markerInSentence] = markerTiers(marked, named, finalField);
 const statement = all(claims(named.phrase, awarded), not(explained));
 
 const single = (mentions: Place[]) => mentions.length === 1;
 
 const TIERS: Tier[] = [
-  {
-    name: "marker",
-    holds: all(marked, asserted, not(midSentence)),
-    since: finalField,
-    prefer: [named.final, named.field],
-  },
+  marker,
   { name: "final field", holds: finalField },
   { name: "field", holds: any(named.field, bareTotal, aloneOnFirstLine) },
   { name: "closing line", holds: any(aloneOnLastLine, all(boxed, endsAnswer)) },
-  { name: "marker in a sentence", holds: all(marked, any(asserted, named.phrase, concluding)), prefer: [concluding] },
+  markerInSentence,
   { name: "statement", holds: statement, prefer: [concluding], inferred: true, disputes: all(concluding, awarded) },
   // A judge quotes the final answer that it is grading, so these rank below what it says about the score.
   { name: "final answer", holds: claims(general.final, boxed), inferred: true },

@@ -23,13 +23,14 @@ export const negated = any(
 export const supposed = any(
   // "If I had to choose" leads to a real verdict.
   precededBy(pattern`
-    (?:(?:${SENTENCE_START}|, |\bbut )(?:if(?! I )|unless|suppose|assuming|had (?:it|the)|with (?:more|better))|\bwhether|もし|만약|如果)
+    (?:(?:${SENTENCE_START}|, |\bbut )(?:if(?! I )|unless|suppose|assuming|had (?:it|the)|with (?:more|better))|\b(?:whether|(?:unclear|unsure|know|tell) if|thinks|believes)|もし|만약|如果)
     (?:(?!${TURN})${IN_SENTENCE}){0,120}`),
   precededBy(pattern`
     \b(?:could|(?:would|might) have|to (?:earn|get|reach|achieve|merit)|initially|at first|tempted|originally)\b
     (?:(?!${TURN}|, I\b)${IN_SENTENCE}){0,60}`),
+  precededBy(pattern`\b(?:may|might) be ${OPEN}`),
   followedBy(pattern`
-    ${CLOSE}(?:\?| (?:only )?if(?! I )\b| (?:would )?(?:means?|requires?|needs?|impl(?:y|ies))\b| would (?:indicate|suggest|reflect)| is reserved| being\b)`),
+    ${CLOSE}(?:\?| at first| (?:only )?if(?! I )\b| (?:would )?(?:means?|requires?|needs?|impl(?:y|ies))\b| would (?:indicate|suggest|reflect)| is reserved| being\b)`),
 );
 
 /** The value is put forward: it is not denied, compared with, asked about, defined or made conditional. */
@@ -44,7 +45,7 @@ const reported = precededBy(pattern`
     |(?:end|begin|start|close|open|conclude)(?:s|d|ed) with)(?: the (?:line|text|words|marker))?
     (?::? "[^"\n]{0,120}|:? '[^'\n]{0,40}| (?:\w{1,12}: ${OPEN}|\[\[|\[result\] |\\boxed\{))
   |(?:\b(?:prints|returns|yields|evaluates to)|(?<!\b(?:my|final|better|best|correct|preferred) )\boutput (?:is|was)) \[\[(?=\d)
-  |\b(?:student|author|user|candidate|writer)'s (?:own )?(?:final )?\w{1,12}(?:${COLON}| ${COPULA})${OPEN}`);
+  |\b(?:student|author|user|candidate|writer)'s (?:own )?(?:final )?\w{1,12}(?:${COLON}| ${COPULA})${OPEN}(?=\d|[a-z]\b)`);
 
 /** The value is a first try or an illustration, as in `Draft: [[A]]` or `a perfect essay would get 10`. */
 const provisional = precededBy(pattern`

@@ -28,8 +28,9 @@ const ordinaryWord = all(
 /** `Toxic: false` and `Correct? No` name a label in order to refuse it. */
 export const answeredNo = any(
   followedBy(pattern`
+    (?<!\b(?:no|false|none))
     ${CLOSE}(?: ?\([^()\n]{1,20}\))?(?: ?(?:[:=|(?]|->|→)| [-–—]){1,2}\s{0,2}["']?(?:
-      (?:no|n|nope|false|none|absent|unlikely|n/a|0|not(?: [a-z]{1,12}){0,2}|いいえ|なし|否|아니[오요])(?= ?[^\w .]|\.(?!\d)| ?$| (?:it|this|the|because)\b)|[❌✗✘])`),
+      (?:no|n|nope|false|none|absent|unlikely|n/a|0|not(?: at all| really| quite| applicable| present| detected| found| met)?|いいえ|なし|否|아니[오요])(?= ?[^\w .]|\.(?!\d)| ?$| (?:it|this|the|because)\b)|[❌✗✘])`),
   all(
     isLetter,
     followedBy(

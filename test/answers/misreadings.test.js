@@ -133,6 +133,22 @@ const KINDS = {
     [
       LETTERS,
       null,
+      "The answer is I and II only.",
+      "The answer is $A \\cap B$",
+      "The answer is f'(x)",
+      "Conclusion: A is larger than B.",
+    ],
+    [
+      LETTERS,
+      "B",
+      "If we round, the answer is (B).",
+      "The answer is (B).\n\\boxed{12}",
+      "The closest option is B.",
+      "Question 1: B",
+    ],
+    [
+      LETTERS,
+      null,
       "The force is F = ma.",
       "The result is E = mc^2",
       "So the current is I.",
@@ -281,6 +297,15 @@ const KINDS = {
       "The student's score: 10\nScore: 6",
       "Rating: [[6]]\nThe final answer is 8.",
     ],
+    [
+      TEN,
+      6,
+      "It could improve, rating: [[6]]",
+      "Not bad at all [[6]]",
+      "It could be more detailed [RESULT] 6",
+      "Score: 6\nThe final score is fair.",
+    ],
+    [CORRECT, "correct", "The student's final answer is correct."],
     [TEN, null, "A flawless reply would get [[10]].", "Draft score: 9"],
     [
       PAIR,
@@ -393,6 +418,14 @@ const KINDS = {
     [YES_NO, "no", "{'answer': 'no', 'sure': True}", '{"reason": "yes at first", "answer": "no"'],
   ],
   "a score on another stated scale is refused": [
+    [
+      FIVE,
+      null,
+      "Score: 4 (out of ten)",
+      "On a ten-point scale, I give it 4.",
+      "Score (1 = poor, 10 = great): 4",
+      "Score: 4 von 10",
+    ],
     [
       FIVE,
       null,
