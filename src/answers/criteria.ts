@@ -57,7 +57,7 @@ function keyedParts(roots: unknown[], named: (name: string) => Criterion | undef
     for (const [key, value] of owned) add(named(key)!, value);
     const titles = owned.length > 0 ? [] : entries.filter(([, value]) => typeof value === "string" && named(value));
     if (titles.length === 1)
-      add(named(titles[0]![1])!, Object.fromEntries(entries.filter((entry) => entry !== titles[0])));
+      add(named(String(titles[0]![1]))!, Object.fromEntries(entries.filter((entry) => entry !== titles[0])));
     else for (const [key, value] of entries) if (Array.isArray(node) || !named(key)) visit(value);
   }
   roots.forEach(visit);

@@ -39,7 +39,13 @@ export function emptyDeclarations(names: string): (text: string, usable: Place[]
       const name = (groups!.finalName ?? groups!.name ?? groups!.stated ?? groups!.marker ?? "").toLowerCase().trim();
       const noValue = LETTER_OR_BLANK.test(content) || DECLINES.test(content);
       // `The final score is fair` talks about the verdict, and `Final score: fair` gives it.
-      if (filled || setAside(place) || !(noValue || (!groups!.copula && FEW_WORDS.test(content)))) return [];
+      if (
+        filled ||
+        setAside(place) ||
+        /["「]/.test(text[index - 1] ?? "") ||
+        !(noValue || (!groups!.copula && FEW_WORDS.test(content)))
+      )
+        return [];
       const tangential = FACET.test(name) || (RESULT_OF_WORK.test(name) && !noValue);
       return { ...place, name, tangential, final: Boolean(groups!.final ?? groups!.last) };
     });

@@ -59,7 +59,7 @@ export function labelSetReader(labels: readonly string[]): (text: string) => str
     if (flags.length > 0)
       return flags.some(([, on]) => on === undefined) ? null : flags.flatMap(([label, on]) => (on ? [label] : []));
     const title = entries.find(([, value]) => typeof value === "string" && labelOf(value));
-    if (title && flagIn(json) !== undefined) return flagIn(json) ? [labelOf(title[1])!] : [];
+    if (title && flagIn(json) !== undefined) return flagIn(json) ? [labelOf(String(title[1]))!] : [];
     const lists = entries.filter(([key]) => LIST_KEY.test(key));
     const fields = lists.length > 0 ? lists : entries.filter((entry) => entry === title || isNested(entry[1]));
     return fields.length === 1 ? fromJson(fields[0]![1]) : null;

@@ -2,7 +2,7 @@ import { all, any, followedBy, not, type Place, pattern, precededBy } from "./co
 import { emptyDeclarations } from "./declarations.js";
 import { claims, markerTiers, type Tier, voidAlternatives, weigh } from "./evidence.js";
 import { verdictFields } from "./fields.js";
-import { isLetter, listMarkers, namesOption } from "./letters.js";
+import { isLetter, isNumeral, listMarkers, namesOption } from "./letters.js";
 import { ends, prose } from "./plain.js";
 import { membersOf } from "./records.js";
 import {
@@ -58,9 +58,12 @@ const chosen = any(
 const standsApart = followedBy(pattern`
   [)\]] |${CLOSE}(?: (?:issue|bug|problem|risk|severity|priority|sentiment))?
   (?:[.,:;!。、\n]|$| ?[(—–]| (?:-|because|since|it|they) )`);
+/** `Assistant 2:` heads what is said about that candidate, and chooses nothing. */
+const headsCandidate = all(precededBy(pattern`\b(?:assistant|response|output|model) \(?`), followedBy(pattern`\)?:`));
 const opensSentence = all(
   precededBy(pattern`${SENTENCE_START}(?:probably |likely |definitely )?${LEAD}${OPEN}`),
   standsApart,
+  not(headsCandidate),
 );
 const predicate = any(
   precededBy(
@@ -90,8 +93,8 @@ const conceded = any(
   ),
   precededBy(pattern`\b(?:step|part|half|setup|premise)(?: \d{1,2})? ${COPULA}`),
 );
-/** A letter in a sentence is usually a variable, a unit or a name. */
-const describes = all(claims(predicate, opensSentence), not(conceded), any(not(isLetter), namesOption));
+/** A letter or numeral in a sentence is usually a variable, a unit or a count. */
+const describes = all(claims(predicate, opensSentence), not(conceded), any(not(any(isLetter, isNumeral)), namesOption));
 
 const finalField = all(claims(named.final), completesField);
 const [marker, markerInSentence] = markerTiers(any(marked, boxed), named, finalField);

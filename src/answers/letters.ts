@@ -4,6 +4,8 @@ import { CANDIDATE, OPEN } from "./signs.js";
 
 export const isLetter: Sign = ({ text, start, end }) => end - start === 1 && /[a-z]/i.test(text[start]!);
 
+export const isNumeral: Sign = ({ text, start, end }) => /^\d+$/.test(text.slice(start, end));
+
 const OPERATOR = pattern`[=≡≈≠≤≥∝∈∧∨⊃∩∪×·÷^+*→↔⇒]|\\(?:cap|cup|times|cdot|to|land|lor|equiv)\b`;
 
 /** The letter is part of a formula, as in `A = w * h`, `C(6, 2)`, `I₂` or `20 °C`, or is the numeral in `(i) First`. */
@@ -19,7 +21,7 @@ export const symbol = any(
 
 const SHORT = 40;
 
-/** The letter is called an option, is a capital in brackets, or is nearly all that the answer says. */
+/** The letter or numeral is called an option, is a capital in brackets, or is nearly all that the answer says. */
 export const namesOption = any(
   precededBy(pattern`${CANDIDATE}${OPEN}`),
   precededBy(pattern`\((?=[A-Z]\))`, ""),

@@ -131,6 +131,12 @@ const KINDS = {
   ],
   "variables, units and list markers are no votes": [
     [
+      ["1", "2", "3"],
+      null,
+      "Assistant 1: clear\nAssistant 2: thin",
+      "Both are long, and the accuracy of the second is 2 at best.",
+    ],
+    [
       LETTERS,
       null,
       "The answer is I and II only.",
