@@ -1,110 +1,111 @@
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { pathToFileURL } from "node:url";
 import { issueCoverage, labelVotes, repeatProbe, report, scoreRuns } from "llm-retest";
 import Papa from "papaparse";
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
-import { launch } from "../support/chromium.js";
+import { firefox } from "playwright-core";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { downloaded, illegible, openIn, PHONE, unfold, useChromium } from "../support/browser.js";
+import { onPath } from "../support/chromium.js";
 import { folder, ROOT, read, recorded } from "../support/folder.js";
 import { serve } from "../support/server.js";
 
 const AXE = read(createRequire(import.meta.url).resolve("axe-core/axe.min.js"));
-const SHIPPED = ["code-review", "determinism", "load-sweep", "rubric-iteration", "index"].map(
-  (name) => `${ROOT}/reports/${name}.html`,
-);
+const MAIN = `${ROOT}/reports/code-review.html`;
 
-let browser;
-beforeAll(async () => {
-  browser = await launch();
-});
-afterAll(() => browser.close());
+const open = useChromium();
 beforeEach(() => void folder());
 
-/** Opens a page from disk. `trouble` collects its errors and any request beyond the file itself. */
-async function open(file, options) {
-  const context = await browser.newContext({ offline: true, ...options });
-  onTestFinished(() => context.close());
-  const page = await context.newPage();
-  const trouble = [];
-  const url = pathToFileURL(file).href;
-  page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  await page.goto(url);
-  return { page, trouble };
+async function violations(page) {
+  await page.evaluate(AXE);
+  const found = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
+  return found.violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
 }
 
-async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return read(await download.path());
+async function twoConditions() {
+  const cells = { plain: { a: ["Score: 41", 47], b: [70, 74] }, strict: { a: ["Only 12", 15], b: [60, 66] } };
+  const answers = recorded(cells).map((row) => ({ ...row, gold: row.item === "a" ? 33 : 80 }));
+  return report({ sections: [await scoreRuns({ name: "My scores", answers, scale: [0, 100] })] });
 }
 
-/** Text that sticks out of its chart, or a page that is wider than its window. */
-const clipped = (page) =>
-  page.evaluate(() => {
-    const outside = [...document.querySelectorAll("svg text")].filter((text) => {
-      const [inner, outer] = [text, text.closest("svg")].map((element) => element.getBoundingClientRect());
-      return inner.width > 0 && (inner.left < outer.left - 1 || inner.right > outer.right + 1);
-    });
-    return [
-      ...outside.map((text) => text.textContent),
-      ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : []),
-    ];
-  });
-
-test("the main report reads fully without JavaScript", async () => {
-  const { page, trouble } = await open(SHIPPED[0], { javaScriptEnabled: false });
-  const text = await page.locator("main").textContent();
-  for (const part of [
-    "Summary",
-    "Contents",
-    "Score spread",
-    "Majority convergence",
-    "Reply with the number only",
-    "Methods",
-    "Q8_0",
-    "Ollama",
-  ]) {
-    expect(text).toContain(part);
+test("without JavaScript, the main report gives its answer and starts its chart on the first screen", async () => {
+  const { page, trouble } = await open(MAIN, { javaScriptEnabled: false });
+  const tops = [];
+  for (const part of ["h1", ".markdown", ".headline", ".figures", "figure", "table", "details", "#methods", "#provenance"]) {
+    tops.push((await page.locator(part).first().boundingBox()).y);
   }
-  expect([await page.locator("figure svg").count(), trouble]).toEqual([6, []]);
-});
-
-test.each(SHIPPED)("%s passes axe in light and dark, and fits a phone", async (file) => {
-  for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", viewport: { width: 375, height: 700 } }]) {
-    const { page, trouble } = await open(file, options);
-    await page.evaluate(() => {
-      for (const details of document.querySelectorAll("details")) details.open = true;
-    });
-    await page.evaluate(AXE);
-    const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`)).toEqual([]);
-    expect([await clipped(page), trouble]).toEqual([[], []]);
-  }
-});
-
-test("tables sort, search and download all their rows, a cell opens its answers, and charts have tooltips", async () => {
-  const cells = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`item-${i}`, [`Score: ${i % 100}`, "50"]]));
-  const { page, trouble } = await open(
-    await report({ sections: [await scoreRuns({ answers: recorded(cells), scale: [0, 100] })] }),
-  );
-  const table = page.locator("details", { hasText: "Cells (300 rows)" });
-  await table.locator("summary").click();
-
-  await table.getByRole("button", { name: "score sd" }).click();
-  await expect.poll(() => table.locator("td").first().textContent()).toBe("item-50");
-  await table.getByRole("searchbox").fill("item-249");
-  await expect.poll(() => table.locator("tbody tr").count()).toBe(1);
-  await table.getByRole("button", { name: "item-249" }).click();
-  expect(await page.getByRole("dialog").textContent()).toMatch(/rep 0: ok, read as 49\s*Score: 49/);
-  await page.getByRole("button", { name: "Close" }).click();
-  expect((await downloaded(page, table.getByRole("button", { name: "CSV" }))).split("\n")).toHaveLength(301);
-
-  const figure = page.locator("figure").first();
-  await figure.locator(".mark-symbol.role-mark path").first().hover();
-  expect(await page.locator(".tooltip").textContent()).toMatch(/Score: \d+/);
-  expect(await downloaded(page, figure.getByRole("button", { name: "SVG" }))).toMatch(/^<svg/);
-  expect(JSON.parse(await downloaded(page, figure.getByRole("button", { name: "Vega-Lite" }))).layer).toBeDefined();
+  expect(tops).toEqual(tops.toSorted((a, b) => a - b));
+  expect(tops[4]).toBeLessThan(900);
+  expect(await page.locator("main").textContent()).toMatch(/Reply with the number only.*Q8_0/s);
   expect(trouble).toEqual([]);
+});
+
+test.each(readdirSync(`${ROOT}/reports`))("%s passes axe in light and dark, and fits a desktop and a phone", async (name) => {
+  for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", ...PHONE }]) {
+    const { page, trouble } = await open(`${ROOT}/reports/${name}`, options);
+    await unfold(page);
+    const scrolling = await page.evaluate(
+      (selector) => [...document.querySelectorAll(selector)].filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent.slice(0, 80)),
+      options.hasTouch ? ".drawing" : ".drawing, .experiment .rows",
+    );
+    expect([await violations(page), await illegible(page), scrolling, trouble]).toEqual([[], [], [], []]);
+  }
+});
+
+test("a mark opens its answers beside what was expected, and a click outside closes them", async () => {
+  const { page, trouble } = await open(await twoConditions());
+  const mark = page.locator('path[data-item="a"][data-condition="strict"][aria-label*="12"]').first();
+  await mark.hover();
+  expect(await page.locator(".tooltip").textContent()).toContain("12");
+  await mark.click();
+  const dialog = page.getByRole("dialog");
+  expect(await dialog.textContent()).toMatch(/Expected\s*33.*2 answers.*strict · rep 0 · read as 12\s*Only 12/s);
+  expect(await violations(page)).toEqual([]);
+  await page.mouse.click(5, 5);
+  await dialog.waitFor({ state: "detached" });
+
+  await page.locator('text[data-item="a"]').first().click();
+  expect(await dialog.textContent()).toMatch(/4 answers.*Score: 41.*Only 12/s);
+  expect(trouble).toEqual([]);
+});
+
+test("on a phone the first tap describes a mark and the second opens it, and Close stays in view", async () => {
+  const answers = recorded({ a: Array.from({ length: 250 }, (_, i) => `Take ${"again ".repeat(i)}\nScore: 50`) });
+  const { page } = await open(await report({ sections: [await scoreRuns({ answers, scale: [0, 100] })] }), PHONE);
+  const mark = page.locator('path[data-item="a"][aria-label*="50"]:visible').last();
+  await mark.tap();
+  expect(await page.locator(".tooltip:visible").textContent()).toContain("Tap again");
+  await mark.tap();
+  await page.getByRole("button", { name: "Show more" }).click();
+  expect(await page.locator("dialog pre").count()).toBe(250);
+  expect((await page.getByRole("button", { name: "Close" }).boundingBox()).y).toBeGreaterThan(0);
+});
+
+test("a saved chart is named after its experiment, and has its title", async () => {
+  const { page } = await open(await twoConditions());
+  const figure = page.locator("figure").first();
+  const title = `My scores: ${await figure.locator("strong").textContent()}`;
+  const svg = await downloaded(page, figure.getByRole("button", { name: "SVG" }));
+  const spec = await downloaded(page, figure.getByRole("button", { name: "Vega-Lite" }));
+  expect(svg).toEqual({ name: expect.stringMatching(/^my-scores-[\w-]+\.svg$/), text: expect.stringContaining(`>${title}</text>`) });
+  expect([spec.name, JSON.parse(spec.text).title]).toEqual([svg.name.replace("svg", "vl.json"), title]);
+});
+
+test("a wide Markdown table and a long formula leave a phone's page as wide as it was", async () => {
+  const table = ["heading", "---", "cell"].map((cell) => `|${` ${cell} |`.repeat(20)}`).join("\n");
+  const { page } = await open(await report({ sections: [table, `$$${"x + ".repeat(60)}y$$`] }), PHONE);
+  expect([await illegible(page), await violations(page)]).toEqual([[], []]);
+});
+
+test("Firefox draws a page, unpacks its data and opens its answers", async ({ skip }) => {
+  const executablePath = onPath("firefox-esr");
+  skip(!executablePath, "firefox-esr is not installed, so pages were tried in Chromium only");
+  const firefoxUserPrefs = { "network.dns.disabled": true, "network.proxy.type": 0 };
+  const browser = await firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+  onTestFinished(() => browser.close());
+  const { page, trouble } = await openIn(browser, await twoConditions());
+  expect(await illegible(page)).toEqual([]);
+  await page.locator('text[data-item="a"]').first().click();
+  expect([await page.getByRole("dialog").textContent(), trouble]).toEqual([expect.stringContaining("Only 12"), []]);
 });
 
 test("hostile and long text stays text in the page, its charts and its CSV", async () => {
@@ -133,15 +134,15 @@ test("hostile and long text stays text in the page, its charts and its CSV", asy
       sections: [`${script} ![x](http://127.0.0.1:1/x.png)`, ...results, results[0].samples],
     }),
   );
-  await page.locator("summary", { hasText: "Cells" }).first().click();
-  await page.getByRole("button", { name: script }).first().click();
+  await unfold(page);
+  await page.locator("td").getByRole("button", { name: script }).first().click();
   expect(await page.getByRole("dialog").textContent()).toContain(script);
   await page.keyboard.press("Escape");
 
-  const csv = Papa.parse(await downloaded(page, page.getByRole("button", { name: "All samples" }).first())).data.flat();
+  const csv = Papa.parse((await downloaded(page, page.getByRole("button", { name: "All samples" }).first())).text).data.flat();
   expect(csv).toContain("'=CMD()");
   expect(csv.filter((cell) => cell.startsWith("="))).toEqual([]);
-  expect([await page.title(), await page.locator("img").count(), await clipped(page), trouble]).toEqual([
+  expect([await page.title(), await page.locator("img").count(), await illegible(page), trouble]).toEqual([
     script,
     0,
     [],
@@ -156,7 +157,7 @@ test("a user's spec is drawn over a frame, carries only the columns that it uses
       sections: [{ data: samples, mark: "point", encoding: { x: { field: "value", type: "quantitative" } } }],
     }),
   );
-  expect(JSON.parse(await downloaded(page, page.getByRole("button", { name: "Vega-Lite" }))).data.values).toEqual([
+  expect(JSON.parse((await downloaded(page, page.getByRole("button", { name: "Vega-Lite" }))).text).data.values).toEqual([
     { value: 4 },
   ]);
 

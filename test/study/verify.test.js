@@ -55,13 +55,14 @@ test("an edited figure is named, with exit 1", async () => {
   const { status, stdout } = await cli(["verify", "edited.html"]);
   expect([status, stdout]).toEqual([
     1,
-    expect.stringMatching(/experiment "s", table cells: shows "a \| 2 \| 2 \| 45.*gives "a \| 2 \| 2 \| 44/),
+    expect.stringMatching(/experiment "s", table cells: shows "a .*45.*gives "a .*44/),
   ]);
 });
 
 test.each([
-  ["a finding", () => page.replace(/(class="experiment".*?SD of )3/s, "$12"), 'experiment "s", findings'],
-  ["a chart", () => page.replace(/(role-mark.*?translate\()\d/s, "$19"), 'chart "Score spread"'],
+  ["the headline", () => page.replace('class="headline">', "$&Not so: "), 'experiment "s", headline'],
+  ["the headline kept for an index", () => page.replace(/"headlines":\[\["s","/, "$&Not so: "), "its headlines"],
+  ["a chart", () => page.replace(/(role-mark.*?translate\()\d/s, "$19"), '"s", chart "'],
   ["prose", () => page.replace("<p>Hello", "<p>Bye"), "markdown 1"],
   ["the style", () => page.replace("<style>", "<style>td{display:none}"), "the page's head"],
   ["the end", () => `${page}<p>Really 99%</p>`, "the end of the page"],
@@ -78,14 +79,25 @@ test.each([
   expect([verdict, differences.join("\n")]).toEqual(["edited", expect.stringContaining(place)]);
 });
 
-test("a method that changed between versions is told from an edit", async () => {
-  const older = resealed(page.replace("<h3>Methods", "<h3>Method"), "0.0.1");
+test("another version's page is judged by its figures, not by its layout or headers", async () => {
+  const older = resealed(page.replace("<h2>Methods", "<h2>Method").replace(/(<th [^>]*>)[^<]*/g, "$1other"), "0.0.1");
   expect(await verdictOn(older)).toMatchObject({
     verdict: "verified",
     notes: expect.arrayContaining([expect.stringContaining("llm-retest 0.0.1")]),
   });
-  expect((await verdictOn(resealed(editedFigure(), "0.0.1"))).verdict).toBe("method changed");
   expect((await verdictOn(older.replace(">44 <small>", ">45 <small>"))).verdict).toBe("edited");
+  expect(await verdictOn(resealed(editedFigure(), "0.0.1"))).toMatchObject({
+    verdict: "edited",
+    differences: [expect.stringMatching(/shows 45 in row \d, column score_mean, where its data has 44/)],
+  });
+});
+
+test("a method that changed between versions is told from an edit", async () => {
+  const older = withSampleEdited(editedFigure(), /("name":"cells".*?"name":"score_mean","values":\[[^\]]*?)44/, "$145");
+  expect(await verdictOn(resealed(older, "0.0.1"))).toMatchObject({
+    verdict: "method changed",
+    differences: ['experiment "s", table cells: score_mean is 45 for a, where this version gets 44.'],
+  });
 });
 
 test("a page loads back as answers", async () => {
@@ -106,6 +118,16 @@ test("omitText leaves text out and figures in, and the page still verifies", asy
   await expect(scoreRuns({ answers: "report.html", scale: [0, 100] })).rejects.toThrow(/without its text/);
 });
 
+test("omitText reaches the frames and charts taken from a result, and leaves the author's own words", async () => {
+  const renamed = scores.tables.samples.map(({ text }) => ({ said: text, remark: "Mine" }));
+  const chart = { data: scores.samples, mark: "text", encoding: { text: { field: "text" } } };
+  for (const sections of [[scores, renamed, chart], [scores.samples, [{ remark: "Mine" }]]]) {
+    const markup = read(await report({ sections, omitText: true }));
+    expect(markup + JSON.stringify(readPayloads(markup))).not.toContain("Secret");
+    expect([markup.includes(">Mine<"), (await verify("report.html")).verdict]).toEqual([true, "verified"]);
+  }
+});
+
 test("a version 1 log and report still open, whole", async () => {
   const fixtures = `${ROOT}/test/fixtures/v1`;
   expect((await cli(["report", `${fixtures}/study.yaml`, "--out", "again.html", "--json", "again.json"])).status).toBe(
@@ -116,6 +138,8 @@ test("a version 1 log and report still open, whole", async () => {
   expect(fromLog.calls).toEqual({ new: 0, reused: 8, failed: 0 });
   expect(fromPage.tables.samples.map(({ text }) => text)).toEqual(fromLog.tables.samples.map(({ text }) => text));
   expect((await verify(`${fixtures}/report.html`)).verdict).not.toBe("edited");
+  const edited = read(`${fixtures}/report.html`).replace(/<td>(\d+)<\/td>/, "<td>1$1</td>");
+  expect((await verdictOn(edited)).verdict).toBe("edited");
 });
 
 test("omitText hides the votes of an open answer set", async () => {

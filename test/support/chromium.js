@@ -2,12 +2,16 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-export function findChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((dir) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(dir, name)),
+/** The first of these programs that is installed. */
+export const onPath = (...names) =>
+  process.env.PATH.split(delimiter)
+    .flatMap((dir) => names.map((name) => join(dir, name)))
+    .find(existsSync);
+
+export const findChromium = () =>
+  [process.env.CHROMIUM, onPath("chromium", "chromium-browser", "google-chrome"), chromium.executablePath()].find(
+    (path) => path && existsSync(path),
   );
-  return [process.env.CHROMIUM, ...onPath, chromium.executablePath()].find((path) => path && existsSync(path));
-}
 
 export const launch = () =>
   chromium.launch({
