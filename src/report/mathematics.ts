@@ -11,7 +11,9 @@ const DISPLAY = /\$\$(.+?)\$\$|(\\begin\{(equation|align|gather)(\*?)\}.+?\\end\
 function mathMl(latex: string, displayMode: boolean): string | undefined {
   const temml: typeof import("temml").default = requireModule("temml");
   try {
-    return temml.renderToString(latex, { displayMode, throwOnError: true });
+    const math = temml.renderToString(latex, { displayMode, throwOnError: true });
+    // A long formula scrolls, and so must take the keyboard's focus.
+    return displayMode ? `<span class="formula" tabindex="0">${math}</span>` : math;
   } catch {
     return undefined;
   }

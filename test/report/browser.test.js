@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { issueCoverage, labelVotes, repeatProbe, report, scoreRuns } from "llm-retest";
 import Papa from "papaparse";
-import { firefox } from "playwright-core";
+import { pathToFileURL } from "node:url";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
-import { downloaded, illegible, openIn, PHONE, unfold, useChromium } from "../support/browser.js";
+import { downloaded, illegible, PHONE, unfold, useChromium } from "../support/browser.js";
 import { onPath } from "../support/chromium.js";
 import { folder, ROOT, read, recorded } from "../support/folder.js";
 import { serve } from "../support/server.js";
@@ -22,7 +22,7 @@ async function violations(page) {
 }
 
 async function twoConditions() {
-  const cells = { plain: { a: ["Score: 41", 47], b: [70, 74] }, strict: { a: ["Only 12", 15], b: [60, 66] } };
+  const cells = { plain: { a: ["Score: 41", 47], b: [70, 74] }, strict: { a: ["Score: 12", 15], b: [60, 66] } };
   const answers = recorded(cells).map((row) => ({ ...row, gold: row.item === "a" ? 33 : 80 }));
   return report({ sections: [await scoreRuns({ name: "My scores", answers, scale: [0, 100] })] });
 }
@@ -30,7 +30,17 @@ async function twoConditions() {
 test("without JavaScript, the main report gives its answer and starts its chart on the first screen", async () => {
   const { page, trouble } = await open(MAIN, { javaScriptEnabled: false });
   const tops = [];
-  for (const part of ["h1", ".markdown", ".headline", ".figures", "figure", "table", "details", "#methods", "#provenance"]) {
+  for (const part of [
+    "h1",
+    ".markdown",
+    ".headline",
+    ".figures",
+    "figure",
+    "table",
+    "details",
+    "#methods",
+    "#provenance",
+  ]) {
     tops.push((await page.locator(part).first().boundingBox()).y);
   }
   expect(tops).toEqual(tops.toSorted((a, b) => a - b));
@@ -39,17 +49,23 @@ test("without JavaScript, the main report gives its answer and starts its chart 
   expect(trouble).toEqual([]);
 });
 
-test.each(readdirSync(`${ROOT}/reports`))("%s passes axe in light and dark, and fits a desktop and a phone", async (name) => {
-  for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", ...PHONE }]) {
-    const { page, trouble } = await open(`${ROOT}/reports/${name}`, options);
-    await unfold(page);
-    const scrolling = await page.evaluate(
-      (selector) => [...document.querySelectorAll(selector)].filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent.slice(0, 80)),
-      options.hasTouch ? ".drawing" : ".drawing, .experiment .rows",
-    );
-    expect([await violations(page), await illegible(page), scrolling, trouble]).toEqual([[], [], [], []]);
-  }
-});
+test.each(readdirSync(`${ROOT}/reports`))(
+  "%s passes axe in light and dark, and fits a desktop and a phone",
+  async (name) => {
+    for (const options of [{ colorScheme: "light" }, { colorScheme: "dark", ...PHONE }]) {
+      const { page, trouble } = await open(`${ROOT}/reports/${name}`, options);
+      await unfold(page);
+      const scrolling = await page.evaluate(
+        (selector) =>
+          [...document.querySelectorAll(selector)]
+            .filter((box) => box.scrollWidth > box.clientWidth + 1)
+            .map((box) => box.textContent.slice(0, 80)),
+        options.hasTouch ? ".drawing" : ".drawing, .experiment .rows",
+      );
+      expect([await violations(page), await illegible(page), scrolling, trouble]).toEqual([[], [], [], []]);
+    }
+  },
+);
 
 test("a mark opens its answers beside what was expected, and a click outside closes them", async () => {
   const { page, trouble } = await open(await twoConditions());
@@ -58,13 +74,13 @@ test("a mark opens its answers beside what was expected, and a click outside clo
   expect(await page.locator(".tooltip").textContent()).toContain("12");
   await mark.click();
   const dialog = page.getByRole("dialog");
-  expect(await dialog.textContent()).toMatch(/Expected\s*33.*2 answers.*strict · rep 0 · read as 12\s*Only 12/s);
+  expect(await dialog.textContent()).toMatch(/Expected\s*33.*2 answers.*strict · rep 0 · read as 12\s*Score: 12/s);
   expect(await violations(page)).toEqual([]);
   await page.mouse.click(5, 5);
   await dialog.waitFor({ state: "detached" });
 
   await page.locator('text[data-item="a"]').first().click();
-  expect(await dialog.textContent()).toMatch(/4 answers.*Score: 41.*Only 12/s);
+  expect(await dialog.textContent()).toMatch(/4 answers.*Score: 41.*Score: 12/s);
   expect(trouble).toEqual([]);
 });
 
@@ -86,7 +102,10 @@ test("a saved chart is named after its experiment, and has its title", async () 
   const title = `My scores: ${await figure.locator("strong").textContent()}`;
   const svg = await downloaded(page, figure.getByRole("button", { name: "SVG" }));
   const spec = await downloaded(page, figure.getByRole("button", { name: "Vega-Lite" }));
-  expect(svg).toEqual({ name: expect.stringMatching(/^my-scores-[\w-]+\.svg$/), text: expect.stringContaining(`>${title}</text>`) });
+  expect(svg).toEqual({
+    name: expect.stringMatching(/^my-scores-[\w-]+\.svg$/),
+    text: expect.stringContaining(`>${title}</text>`),
+  });
   expect([spec.name, JSON.parse(spec.text).title]).toEqual([svg.name.replace("svg", "vl.json"), title]);
 });
 
@@ -99,13 +118,19 @@ test("a wide Markdown table and a long formula leave a phone's page as wide as i
 test("Firefox draws a page, unpacks its data and opens its answers", async ({ skip }) => {
   const executablePath = onPath("firefox-esr");
   skip(!executablePath, "firefox-esr is not installed, so pages were tried in Chromium only");
-  const firefoxUserPrefs = { "network.dns.disabled": true, "network.proxy.type": 0 };
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+  // Playwright drives only its own build of Firefox.
+  const { default: puppeteer } = await import("puppeteer-core");
+  const extraPrefsFirefox = { "network.dns.disabled": true, "network.proxy.type": 0 };
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
   onTestFinished(() => browser.close());
-  const { page, trouble } = await openIn(browser, await twoConditions());
+  const page = await browser.newPage();
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  await page.goto(pathToFileURL(await twoConditions()).href);
   expect(await illegible(page)).toEqual([]);
-  await page.locator('text[data-item="a"]').first().click();
-  expect([await page.getByRole("dialog").textContent(), trouble]).toEqual([expect.stringContaining("Only 12"), []]);
+  await page.evaluate(() => document.querySelector('[data-item="a"]').dispatchEvent(new MouseEvent("click", { bubbles: true })));
+  const dialog = await page.waitForSelector("dialog[open]");
+  expect([await dialog.evaluate(({ textContent }) => textContent), errors]).toEqual([expect.stringContaining("Score: 12"), []]);
 });
 
 test("hostile and long text stays text in the page, its charts and its CSV", async () => {
@@ -139,7 +164,9 @@ test("hostile and long text stays text in the page, its charts and its CSV", asy
   expect(await page.getByRole("dialog").textContent()).toContain(script);
   await page.keyboard.press("Escape");
 
-  const csv = Papa.parse((await downloaded(page, page.getByRole("button", { name: "All samples" }).first())).text).data.flat();
+  const csv = Papa.parse(
+    (await downloaded(page, page.getByRole("button", { name: "All samples" }).first())).text,
+  ).data.flat();
   expect(csv).toContain("'=CMD()");
   expect(csv.filter((cell) => cell.startsWith("="))).toEqual([]);
   expect([await page.title(), await page.locator("img").count(), await illegible(page), trouble]).toEqual([
@@ -157,9 +184,9 @@ test("a user's spec is drawn over a frame, carries only the columns that it uses
       sections: [{ data: samples, mark: "point", encoding: { x: { field: "value", type: "quantitative" } } }],
     }),
   );
-  expect(JSON.parse((await downloaded(page, page.getByRole("button", { name: "Vega-Lite" }))).text).data.values).toEqual([
-    { value: 4 },
-  ]);
+  expect(
+    JSON.parse((await downloaded(page, page.getByRole("button", { name: "Vega-Lite" }))).text).data.values,
+  ).toEqual([{ value: 4 }]);
 
   const server = await serve();
   await expect(report({ sections: [{ data: { url: server.url }, mark: "point" }] })).rejects.toThrow(/points to a URL/);

@@ -1,14 +1,14 @@
 import { pairs, sum } from "d3-array";
 import fc from "fast-check";
+import { labelVotes, report, scoreRuns } from "llm-retest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { shortLabels } from "../../src/report/chart/labels.js";
 import { drawSvg } from "../../src/report/chart/svg.js";
 import { textWidth } from "../../src/report/chart/text-width.js";
-import { chartSpec, conditionColour, tooltip } from "../../src/report/encodings.js";
-import { CATEGORY_COLOURS, CONDITION_COLOURS } from "../../src/report/theme.js";
-import { labelVotes, report, scoreRuns } from "llm-retest";
-import { beforeEach, expect, test, vi } from "vitest";
 import { fromColumns } from "../../src/report/columns.js";
+import { chartSpec, conditionColour, tooltip } from "../../src/report/encodings.js";
 import { readPayloads } from "../../src/report/payload.js";
+import { CATEGORY_COLOURS, CONDITION_COLOURS } from "../../src/report/theme.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { cli, folder, read, times } from "../support/folder.js";
 
@@ -31,7 +31,17 @@ test.each([1, 10_000])("charts and tables for %i items stay small", async (items
 });
 
 test("labels fit their room and stay distinct, whatever the names", () => {
-  const word = fc.constantFrom("professional", "accounting", "Llama-3.1-8B", "Instruct", "12", "13", "語語語語", "WWWW", "·");
+  const word = fc.constantFrom(
+    "professional",
+    "accounting",
+    "Llama-3.1-8B",
+    "Instruct",
+    "12",
+    "13",
+    "語語語語",
+    "WWWW",
+    "·",
+  );
   const name = fc.array(word, { minLength: 1, maxLength: 9 }).map((words) => words.join("_"));
   fc.assert(
     fc.property(fc.uniqueArray(name, { maxLength: 20 }), fc.constantFrom(112, 220), (names, pixels) => {
@@ -51,9 +61,14 @@ test("long labels lose what they share", () => {
 test("no two conditions share a colour, and a palette's colours differ in grey print", () => {
   expect(new Set(conditionColour(times(60, "")).scale.range).size).toBe(60);
   const linear = (hex) => ((Number.parseInt(hex, 16) / 255 + 0.055) / 1.055) ** 2.4;
-  const lightness = (colour) => 116 * Math.cbrt(sum(colour.match(/\w\w/g), (hex, i) => linear(hex) * [0.2126, 0.7152, 0.0722][i])) - 16;
+  const lightness = (colour) =>
+    116 * Math.cbrt(sum(colour.match(/\w\w/g), (hex, i) => linear(hex) * [0.2126, 0.7152, 0.0722][i])) - 16;
   for (const palette of [CONDITION_COLOURS, CATEGORY_COLOURS]) {
-    const steps = (colours) => pairs(colours.map(lightness).sort((a, b) => a - b), (a, b) => b - a);
+    const steps = (colours) =>
+      pairs(
+        colours.map(lightness).sort((a, b) => a - b),
+        (a, b) => b - a,
+      );
     expect(Math.min(...steps(palette))).toBeGreaterThan(4.5);
     expect(Math.min(...steps(palette.slice(0, 4)))).toBeGreaterThan(9);
   }
@@ -68,10 +83,15 @@ test.each([
   ["p", 0.00001, "&lt;0.001"],
 ])("a tooltip writes the %s %d as %s", async (unit, x, written) => {
   const description = tooltip(["x", "It", unit], ["absent", "Not"]);
-  expect(await drawSvg(chartSpec([{ x }], { mark: "point", encoding: { description } }))).toContain(`aria-label="It: ${written}"`);
+  expect(await drawSvg(chartSpec([{ x }], { mark: "point", encoding: { description } }))).toContain(
+    `aria-label="It: ${written}"`,
+  );
 });
 
-const data = [{ score_sd: 1, day: "2024-03-10T02:30", secret: "Private" }, { score_sd: 2, day: "2024-03-12", secret: "" }];
+const data = [
+  { score_sd: 1, day: "2024-03-10T02:30", secret: "Private" },
+  { score_sd: 2, day: "2024-03-12", secret: "" },
+];
 const x = { field: "score_sd", type: "quantitative" };
 
 test.each([

@@ -14,17 +14,24 @@ test.each([
   expect(rendered(text)).toMatch(pattern);
 });
 
-test.each(["It costs $5 or $10.", "From $5-$10.", "$\\nosuchcommand$", "$\\href{javascript:x}{y}$"])("%j stays as it is", (text) => {
-  expect(rendered(text)).toBe(`<p>${text}</p>\n`);
-});
+test.each(["It costs $5 or $10.", "From $5-$10.", "$\\nosuchcommand$", "$\\href{javascript:x}{y}$"])(
+  "%j stays as it is",
+  (text) => {
+    expect(rendered(text)).toBe(`<p>${text}</p>\n`);
+  },
+);
 
 test("dollars and comments in code stay as they are", () => {
-  expect(rendered("`$x$ <!-- a -->`\n\n```\n$$y$$\n\n<!-- b -->\n```")).toMatch(/\$x\$ &lt;!-- a.*\$\$y\$\$.*&lt;!-- b/s);
+  expect(rendered("`$x$ <!-- a -->`\n\n```\n$$y$$\n\n<!-- b -->\n```")).toMatch(
+    /\$x\$ &lt;!-- a.*\$\$y\$\$.*&lt;!-- b/s,
+  );
 });
 
 test("a comment that a notebook hides is neither on the page nor in its data", async () => {
   folder();
-  const page = read(await report({ sections: ["Seen <!-- Hidden `x`\n\nHidden --> too", "Seen\n<!-- Hidden to the end"] }));
+  const page = read(
+    await report({ sections: ["Seen <!-- Unseen `x`\n\nUnseen --> too", "Seen\n<!-- Unseen to the end"] }),
+  );
   expect(page).toContain("<p>Seen  too</p>");
-  expect(page + JSON.stringify(readPayloads(page))).not.toContain("Hidden");
+  expect(page + JSON.stringify(readPayloads(page))).not.toContain("Unseen");
 });

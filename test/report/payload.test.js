@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromColumns, toColumns } from "../../src/report/columns.js";
-import { jsonPieces } from "../../src/report/sliced-json.js";
 import { payloadHtml, readPayloads } from "../../src/report/payload.js";
+import { jsonPieces } from "../../src/report/sliced-json.js";
 
 const roundTrip = (rows) => fromColumns(readPayloads(payloadHtml({ source: toColumns(rows) }).markup)[0].source);
 

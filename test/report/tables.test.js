@@ -11,7 +11,9 @@ const rows = Array.from({ length: 450 }, (_, n) => ({ name: `row ${n}`, n, third
 const ownTable = () => report({ title: "My page", sections: [rows] });
 
 async function manyItems() {
-  const cells = Object.fromEntries(Array.from({ length: 250 }, (_, i) => [`item-${i}`, [`Score: ${i === 7 ? 95.8 : 51}`, 50]]));
+  const cells = Object.fromEntries(
+    Array.from({ length: 250 }, (_, i) => [`item-${i}`, [`Score: ${i === 7 ? 95.8 : 51}`, 50]]),
+  );
   return report({ sections: [await scoreRuns({ name: "Many", answers: recorded(cells), scale: [0, 100] })] });
 }
 
@@ -60,7 +62,10 @@ test("search finds a figure as it is shown, an item opens its answers, and the f
   await table.locator("td button").nth(40).focus();
   for (let i = 0; i < 20; i++) {
     await page.keyboard.press("Shift+Tab");
-    const [head, focus] = await Promise.all([table.locator("th").first().boundingBox(), page.locator(":focus").boundingBox()]);
+    const [head, focus] = await Promise.all([
+      table.locator("th").first().boundingBox(),
+      page.locator(":focus").boundingBox(),
+    ]);
     expect(focus.y).toBeGreaterThanOrEqual(head.y + head.height);
   }
 
@@ -76,5 +81,7 @@ test("search finds a figure as it is shown, an item opens its answers, and the f
 test("print shows folded sections even without JavaScript, and says what is left out", async () => {
   const { page } = await open(await manyItems(), { javaScriptEnabled: false });
   await page.emulateMedia({ media: "print" });
-  expect(await page.locator("main").innerText()).toMatch(/The first 200 of 250 rows\.\s+The rest are in the page's data/);
+  expect(await page.locator("main").innerText()).toMatch(
+    /The first 200 of 250 rows\.\s+The rest are in the page's data/,
+  );
 });

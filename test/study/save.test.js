@@ -11,7 +11,9 @@ const TEXTS = ['Score: 4, "firm"\nreally', "-1", "- a point\n- Score: 3", "=CMD(
 let scores;
 beforeEach(async () => {
   folder();
-  const answers = NAMES.flatMap((condition) => NAMES.flatMap((item) => TEXTS.map((text) => ({ item, condition, text }))));
+  const answers = NAMES.flatMap((condition) =>
+    NAMES.flatMap((item) => TEXTS.map((text) => ({ item, condition, text }))),
+  );
   scores = await scoreRuns({ name: "A & B", answers, scale: [-5, 5] });
 });
 
@@ -21,7 +23,11 @@ test("every table is saved whole, and only text that a spreadsheet would run is 
   const paths = await save(scores, "paper");
   expect(paths).toHaveLength(readdirSync("paper").length);
   expect(parsed("paper/cells.csv")).toEqual(scores.tables.cells);
-  expect(parsed("paper/samples.csv").slice(0, 4).map(({ text }) => String(text))).toEqual(TEXTS.with(3, "'=CMD()"));
+  expect(
+    parsed("paper/samples.csv")
+      .slice(0, 4)
+      .map(({ text }) => String(text)),
+  ).toEqual(TEXTS.with(3, "'=CMD()"));
   expect(read("paper/methods.txt")).toMatch(/^[^\n]*64 [^\n]*llm-retest \d[^\n]*\n$/);
   expect(read(paths.find((path) => path.endsWith(".svg")))).toMatch(/^<svg xmlns.*<title>A &amp; B: \w/);
 });
@@ -34,7 +40,9 @@ test("several results get a folder each, and omitText leaves their text out", as
 
 test("the LaTeX compiles, with users' text as text", async ({ skip }) => {
   const tables = (await save(scores, "paper")).filter((path) => path.endsWith(".tex"));
-  expect(read("paper/conditions.tex")).toMatch(/\\toprule.*50\\% \\& more\\_\\\{x\\\} \\#1 \\\$5.*\\textbackslash\{\}input/s);
+  expect(read("paper/conditions.tex")).toMatch(
+    /\\toprule.*50\\% \\& more\\_\\\{x\\\} \\#1 \\\$5.*\\textbackslash\{\}input/s,
+  );
   skip(!onPath("pdflatex"), "pdflatex is not installed, so the tables were not compiled");
   const inputs = tables.map((path) => `\\input{${path}}\\clearpage`).join("");
   write("main.tex", `\\documentclass{article}\\usepackage{booktabs}\\begin{document}${inputs}\\end{document}`);

@@ -121,7 +121,10 @@ test("omitText leaves text out and figures in, and the page still verifies", asy
 test("omitText reaches the frames and charts taken from a result, and leaves the author's own words", async () => {
   const renamed = scores.tables.samples.map(({ text }) => ({ said: text, remark: "Mine" }));
   const chart = { data: scores.samples, mark: "text", encoding: { text: { field: "text" } } };
-  for (const sections of [[scores, renamed, chart], [scores.samples, [{ remark: "Mine" }]]]) {
+  for (const sections of [
+    [scores, renamed, chart],
+    [scores.samples, [{ remark: "Mine" }]],
+  ]) {
     const markup = read(await report({ sections, omitText: true }));
     expect(markup + JSON.stringify(readPayloads(markup))).not.toContain("Secret");
     expect([markup.includes(">Mine<"), (await verify("report.html")).verdict]).toEqual([true, "verified"]);

@@ -6,13 +6,16 @@ import { read } from "./folder.js";
 export const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true };
 
 /** Opens a page from disk. `trouble` collects its errors and any request beyond the file itself. */
-export async function openIn(browser, file, options) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+async function openIn(browser, file, options) {
+  const context = await browser.newContext({ offline: true, viewport: { width: 1280, height: 900 }, ...options });
   onTestFinished(() => context.close());
   const page = await context.newPage();
   const trouble = [];
   const url = pathToFileURL(file).href;
-  page.on("request", (request) => request.url() !== url && !request.url().startsWith("data:") && trouble.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url() !== url && !request.url().startsWith("data:") && trouble.push(request.url()),
+  );
   page.on("pageerror", (error) => trouble.push(error.message));
   page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
   await page.goto(url);
@@ -26,7 +29,7 @@ export function useChromium() {
     browser = await launch();
   });
   afterAll(() => browser.close());
-  return (file, options) => openIn(browser, file, { offline: true, ...options });
+  return (file, options) => openIn(browser, file, options);
 }
 
 export async function downloaded(page, button) {
@@ -44,8 +47,12 @@ export const illegible = (page) =>
   page.evaluate(() => {
     const texts = [...document.querySelectorAll("svg text")].filter((text) => {
       const [inner, outer] = [text, text.closest("svg")].map((element) => element.getBoundingClientRect());
-      const size = (Number.parseFloat(getComputedStyle(text).fontSize) * outer.width) / text.closest("svg").viewBox.baseVal.width;
+      const size =
+        (Number.parseFloat(getComputedStyle(text).fontSize) * outer.width) / text.closest("svg").viewBox.baseVal.width;
       return inner.width > 0 && (inner.left < outer.left - 1 || inner.right > outer.right + 1 || size < 10.99);
     });
-    return [...texts.map((text) => text.textContent), ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : [])];
+    return [
+      ...texts.map((text) => text.textContent),
+      ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : []),
+    ];
   });
