@@ -64,6 +64,6 @@ export async function publish(materials: readonly Material[], { title, out, omit
   checkOut(out);
   const visible = materials.map(withoutHidden);
   const blocks = (omitText ? withoutAnyText(visible) : visible).map(toBlock);
-  writeText(resolve(out), (await renderPage({ title, made: makers(), blocks })) as never);
+  writeText(resolve(out), await renderPage({ title, made: makers(), blocks }));
   return resolve(out);
 }

@@ -32,7 +32,7 @@ export async function save(
   for (const evidence of experiments) {
     const dir = resolve(folder, Array.isArray(results) ? subfolder(evidence.name) : "");
     for await (const [name, content] of filesOf(omitText ? withoutText(evidence) : evidence)) {
-      writeText(join(dir, name), content as never);
+      writeText(join(dir, name), content);
       paths.push(join(dir, name));
     }
   }

@@ -20,7 +20,7 @@ export function writeIndex(dir: string, title: string): Promise<string> {
     if (!seal) continue;
     entries.push(entry(name, seal));
     const linked = linkedToIndex(parts, seal, title);
-    if (linked) writeText(join(dir, name), linked as never);
+    if (linked) writeText(join(dir, name), linked);
   }
   return publish([{ type: "markdown", text: entries.join("\n\n") }], { title, out: join(dir, INDEX) });
 }

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
 import { issueCoverage, labelVotes, repeatProbe, report, scoreRuns } from "llm-retest";
 import Papa from "papaparse";
-import { pathToFileURL } from "node:url";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { downloaded, illegible, PHONE, unfold, useChromium } from "../support/browser.js";
 import { onPath } from "../support/chromium.js";
@@ -128,9 +128,14 @@ test("Firefox draws a page, unpacks its data and opens its answers", async ({ sk
   page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(pathToFileURL(await twoConditions()).href);
   expect(await illegible(page)).toEqual([]);
-  await page.evaluate(() => document.querySelector('[data-item="a"]').dispatchEvent(new MouseEvent("click", { bubbles: true })));
+  await page.evaluate(() =>
+    document.querySelector('[data-item="a"]').dispatchEvent(new MouseEvent("click", { bubbles: true })),
+  );
   const dialog = await page.waitForSelector("dialog[open]");
-  expect([await dialog.evaluate(({ textContent }) => textContent), errors]).toEqual([expect.stringContaining("Score: 12"), []]);
+  expect([await dialog.evaluate(({ textContent }) => textContent), errors]).toEqual([
+    expect.stringContaining("Score: 12"),
+    [],
+  ]);
 });
 
 test("hostile and long text stays text in the page, its charts and its CSV", async () => {
