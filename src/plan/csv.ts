@@ -1,8 +1,6 @@
-import type { ParseResult } from "papaparse";
-import { countIf } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { requireModule } from "../base/package.js";
-import { checkRowCount, mayBeTooLong } from "./row-count.js";
+import { checkLineCount } from "./row-count.js";
 import {
   findHeader,
   HEADER_ROWS,
@@ -17,15 +15,19 @@ import {
 const DELIMITERS = [",", ";", "\t", "|"];
 /** For a file of one column, where a comma is part of the text, as in `7,5`. */
 const NO_DELIMITER = "\x1f";
-const CHUNK = 1 << 18;
+/** The characters in which to look for the header. */
+const HEAD = 1 << 18;
 
-const papa = () => requireModule("papaparse") as typeof import("papaparse");
 const parse = (text: string, delimiter: string, preview = 0) =>
-  papa().parse<string[]>(text, { delimiter, preview, newline: "\n" });
+  (requireModule("papaparse") as typeof import("papaparse")).parse<string[]>(text, {
+    delimiter,
+    preview,
+    newline: "\n",
+  });
 
 /** The delimiter is the one under which a header names the wanted columns, so nothing is guessed from counts. */
 function findDialect(text: string, file: string, wanted: readonly string[]) {
-  const head = text.slice(0, CHUNK);
+  const head = text.slice(0, HEAD);
   const { header, delimiter } = (/\.tsv$/i.test(file) ? ["\t", ...DELIMITERS] : DELIMITERS)
     .map((delimiter) => ({ delimiter, header: findHeader(parse(head, delimiter, HEADER_ROWS).data, wanted) }))
     .reduce((best, next) => (isBetter(next.header, best.header) ? next : best));
@@ -44,7 +46,7 @@ export function parseCsv(
   hints: readonly string[] = [],
 ): Iterable<Map<string, string>> {
   const { header, delimiter, separator, spaced } = findDialect(text, file, [...wanted, ...hints]);
-  if (mayBeTooLong(text, "\n")) countRows(text, separator, header);
+  checkLineCount(text, rowPattern(separator[0]!), header.index + 1);
   const needed = neededWidth(header, wanted);
   const parsed = parse(text, separator);
   const flaw = parsed.errors.find(({ row = 0 }) => row >= header.index);
@@ -84,12 +86,8 @@ function unquotedReading(
   return table.slice(header.index).filter(isFilled).every(fits) ? table : undefined;
 }
 
-function countRows(text: string, delimiter: string, header: Header): void {
-  let rows = -header.index - 1;
-  const chunk = ({ data }: ParseResult<string[]>) => {
-    rows += countIf(data, isFilled);
-    checkRowCount(rows);
-  };
-  // Papa's types allow chunks for files alone, though it takes them for text too.
-  papa().parse(text, { delimiter, newline: "\n", chunkSize: CHUNK, chunk } as object);
+/** Matches one row, far faster than it can be parsed. */
+function rowPattern(delimiter: string): RegExp {
+  const cell = `(?: ?"[^"]*")*[^${delimiter}\\n]*`;
+  return new RegExp(`(?=\\S)${cell}(?:[${delimiter}]${cell})*`, "g");
 }

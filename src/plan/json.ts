@@ -1,5 +1,5 @@
 import { parseJsonAt } from "../base/files.js";
-import { checkRowCount, mayBeTooLong } from "./row-count.js";
+import { checkLineCount, checkRowCount, mayBeTooLong } from "./row-count.js";
 
 const MAY_BE_ODD = /NaN|Infinity|\d[\d.]{15}|\d[eE][+-]?\d{3}/;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
@@ -38,10 +38,7 @@ function longestList(text: string): number {
 }
 
 export function* jsonLines(text: string, file: string): Generator<unknown> {
-  if (mayBeTooLong(text, "\n")) {
-    let rows = 0;
-    for (const filledLine = /\S[^\n]*/g; filledLine.test(text); ) checkRowCount(++rows);
-  }
+  checkLineCount(text, /\S[^\n]*/g);
   let number = 0;
   for (const line of text.split("\n")) {
     number++;

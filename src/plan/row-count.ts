@@ -17,3 +17,9 @@ export function mayBeTooLong(text: string, separator: string): boolean {
   }
   return true;
 }
+
+/** For a format of lines, where each match of `row` is one, but for the first `headers`. */
+export function checkLineCount(text: string, row: RegExp, headers = 0): void {
+  if (!mayBeTooLong(text, "\n")) return;
+  for (let rows = 1; row.test(text); rows++) checkRowCount(rows - headers);
+}
