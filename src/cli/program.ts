@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { requireModule, VERSION } from "../base/package.js";
-import { endpointOf } from "../plan/model.js";
+import { endpointOf } from "../plan/address.js";
 import * as commands from "./commands.js";
 
 function numeric(text: string): number {

@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import { distinct, firstDuplicate } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { digest } from "../base/hash.js";
 import { fold } from "../base/text.js";
+import { trace } from "../base/trace.js";
 import type { RowSource } from "./row-source.js";
 import { goldIn, nameIn, readRecords, toRows } from "./rows.js";
 import type { Item } from "./types.js";
@@ -10,6 +12,7 @@ import type { Item } from "./types.js";
 export function loadItems(source: RowSource | undefined, dir: string, fields: readonly string[]): Item[] {
   const wanted = distinct([...fields, "id", "gold"].map(fold));
   const rows = source === undefined ? [new Map()] : [...toRows(readRecords(source, dir, { wanted }), wanted)];
+  if (typeof source === "string") trace({ file: resolve(dir, source), columns: wanted });
   if (rows.length === 0) throw new InputError("holds no rows. A CSV file needs a header and at least one row.");
   const items = rows.map((row, index) => ({
     id: nameIn(row, "id") ?? String(index + 1),

@@ -33,6 +33,8 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
     const key = issue.keys[0]!;
     if (REQUEST_FIELDS.includes(key)) return `unknown option. Request fields go under params: { ${key}: … }.`;
     if (key === "apiKey") return "keys stay out of options. Name an environment variable in apiKeyEnv.";
+    if (key === "headers")
+      return "headers stay out of options, since they hold keys. Name an environment variable for each in headersEnv.";
     return `unknown option. ${suggest(key, Object.keys((issue.inst as z.ZodObject).shape))}`;
   }
   if (issue.code === "invalid_type") {

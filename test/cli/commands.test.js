@@ -110,7 +110,19 @@ test("probe takes its model from the environment, and asks anew each time", asyn
 
   write("schema.json", { type: "integer" });
   const { stdout } = await cli(
-    ["probe", "Say {{x}}", "--seed", "4", "--schema", "schema.json", "--model", "m", "--model", "n"],
+    [
+      "probe",
+      "Say {{x}}",
+      "--seed",
+      "4",
+      "--no-temperature",
+      "--schema",
+      "schema.json",
+      "--model",
+      "m",
+      "--model",
+      "n",
+    ],
     { env: { ...env, N: "3" } },
   );
   expect(
@@ -119,6 +131,7 @@ test("probe takes its model from the environment, and asks anew each time", asyn
       .map(({ body }) => body.model + body.seed)
       .join(),
   ).toBe("m4,m4,m4,n4,n4,n4");
+  expect(server.calls.at(-1).body).not.toHaveProperty("temperature");
   expect(stdout).toContain("did not fit the schema");
 });
 

@@ -41,24 +41,25 @@ describe("a file whose columns are ambiguous", () => {
     ["item,judge,text / a,m,1 / a,n,2", "a|m|1 a|n|2"],
     ["item,rep,Judge Model,text / a,0,m,1 / a,1,n,2", "a|m|1 a|n|2"],
     ["item,prompt,text / a,v1,1 / a,v2,2", "a|v1|1 a|v2|2"],
-    ["item,rubric,text / a,,1 / a,banded,2", null],
     ["item,wording,text / a,x,1 / a,y,2 / b,x,3 / b,y,4", "a|x|1 a|y|2 b|x|3 b|y|4"],
     ["item,rep,k,text / a,0,1,1 / a,1,1,2 / a,0,5,3 / a,1,5,4", "a|1|1 a|1|2 a|5|3 a|5|4"],
     ["doc_id,text / 7,1 / 7,2 / 8,3", "7|default|1 7|default|2 8|default|3"],
     ["id,text / a,1 / a,2 / b,3", "a|default|1 a|default|2 b|default|3"],
     ["story,text / a,1 / a,2 / b,3", "a|default|1 a|default|2 b|default|3"],
     ["item,text,run1,run2 / a,Is it good?,1,2", "a|default|1 a|default|2"],
+    ["item,text,text_2 / a,1,2", "a|default|1 a|default|2"],
+    ["item,text,First run,Second run / a,Good?,1,2", "a|default|1 a|default|2"],
     ["item,text,response / a,Good?,1 / a,Good?,2", "a|default|1 a|default|2"],
     ["item,text,gpt-4o,claude / a,Good?,1,2", "a|gpt_4o|1 a|claude|2"],
     [
       "id,gpt_run1,gpt_run2,claude_run1,claude_run2 / a,1,2,3,4 / b,5,6,7,8",
-      /^a\|gpt_run\|1 a\|gpt_run\|2 a\|claude_run\|3 .* b\|claude_run\|8$/,
+      /^a\|gpt\|1 a\|gpt\|2 a\|claude\|3 .* b\|claude\|8$/,
     ],
     ["question,model,response / Is it good?,m,1 / Is it bad?,m,2 / Is it good?,n,3", "1|m|1 1|n|3 2|m|2"],
   ])("%s is refused, with a line that reads it rightly", (rows, expected) => {
     const file = csv(rows);
     const [line] = /^ {2}columns: .*/m.exec(refusal(file));
-    if (expected) expect(placed(load({ file, ...parse(line) }))).toMatch(expected);
+    expect(placed(load({ file, ...parse(line) }))).toMatch(expected);
   });
 
   test("is never told to use sentences as names", () => {
@@ -88,6 +89,7 @@ test.each([
 });
 
 test.each([
+  ["item,rubric,text / a,,1 / a,banded,2", /differ in "rubric"/],
   ["condition,text / bare,5 / Bare,5", /the conditions "bare" and "Bare"/],
   ["foo,bar / 1,2", /no "text" column, only foo and bar/],
   ["rep,text / 0,5 / 0,6", /has rep 0 twice/],

@@ -173,6 +173,25 @@ describe("templates", () => {
     await expect(asked(undefined, "judge.j2")).rejects.toThrow(/there is no file .*judge.j2/);
   });
 
+  test("refuse a column in single braces, and what was logged that way replays, or is reused once escaped", async () => {
+    const ask = (prompt, item, rest) =>
+      labelVotes({
+        name: "n",
+        model: { name: "m", version: "1", call: ({ messages }) => messages[0].content },
+        items: [item],
+        prompt,
+        runs: 1,
+        ...rest,
+      });
+    await ask("{{q}} {answer}", { q: "Why?" });
+    const item = { q: "Why?", answer: "secret" };
+    await expect(ask("{{q}} {answer}", item)).rejects.toThrow(/has \{answer\}.*Write \{\{answer\}\}.*or \\\{answer\}/);
+    await expect(ask("{{q}} {{answer | upper}}", item)).rejects.toThrow(/would be sent as it is/);
+    expect((await ask("{{q}} {answer}", item, { offline: true })).calls).toMatchObject({ new: 0, reused: 1 });
+    expect((await ask("{{q}} \\{answer}", item)).calls).toMatchObject({ new: 0, reused: 1 });
+    expect(await asked([item], "{{q}} \\boxed{answer}")).toEqual([["1", "Why? \\boxed{answer}"]]);
+  });
+
   test("leave JSON alone, and take __proto__ as a name like any other", async () => {
     write("odd.json", '[{"id":"__proto__","__proto__":"{{x}}"}]');
     expect(await asked("odd.json", '{{"a": 1}} {{__proto__}}')).toEqual([["__proto__", '{{"a": 1}} {{x}}']]);

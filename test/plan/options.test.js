@@ -23,7 +23,7 @@ test.each([
   [{ runs: "ten" }, 'runs: must be a number, not "ten".'],
   [{ runs: 0 }, "runs: must be at least 1."],
   [{ scale: [100, 0] }, "scale: must be the lowest score, then the highest"],
-  [{ scale: undefined }, "scale: must be the lowest and highest score"],
+  [{ scale: undefined }, "scale: is missing. Give the lowest and highest score"],
   [{ threshold: 200 }, "threshold: must lie inside the scale"],
   [{ onRateLimit: "fial" }, 'Did you mean "fail"?'],
   [{ read: "(" }, "read: is not a valid regular expression"],

@@ -44,7 +44,7 @@ export function ambiguityCheck(claimed: ReadonlySet<string>, given: ColumnsOptio
 
       const gold = has.gold ? given.gold : [...spares.keys()].find((name) => GOLD.test(name));
       const causes = [
-        misplaced && `has one "text" for each item, which may be the input, while ${quoted(texts)} may be the answers.`,
+        misplaced && `has one "text" for each item, and looks as if its answers are in ${quoted(texts)}.`,
         !misplaced && text !== given.text && `has no "text" column.`,
         groupings.length > 0 && `has answers that differ in ${quoted(groupings.map(({ name }) => name))}.`,
       ];
@@ -60,7 +60,7 @@ function answersBeside(spares: Spare[], cells: number[][], cellOf: Sample[][]): 
   if (!cells.every(isSteady)) return undefined;
   const unrepeated = cells.every(({ length }) => length === 1);
   const varies = ({ values }: Spare) => cells.some((cell) => cell.some((row) => values[row] !== values[cell[0]!]));
-  return likelyText(spares.filter((spare) => unrepeated || varies(spare)).map(({ name }) => name));
+  return likelyText(["text", ...spares.filter((spare) => unrepeated || varies(spare)).map(({ name }) => name)]);
 }
 
 function advice(

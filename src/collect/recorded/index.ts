@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { distinct } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { fold, list } from "../../base/text.js";
+import { trace } from "../../base/trace.js";
 import type { Sample } from "../../evidence/types.js";
 import { checkRowCount } from "../../plan/row-count.js";
 import type { AnswersFile, AnswersOption, ColumnsOption } from "../../plan/row-source.js";
@@ -16,7 +17,7 @@ import { openAnswers } from "./open.js";
 import { OUTCOME_COLUMNS, outcomeOf } from "./outcome.js";
 import { publishedIn, rowsOf } from "./page.js";
 import { places } from "./places.js";
-import { sampleIn } from "./sample.js";
+import { KEPT_COLUMNS, sampleIn } from "./sample.js";
 import { likelyText } from "./wide.js";
 
 export interface Wanted {
@@ -59,12 +60,15 @@ function readAnswers(source: AnswersFile, dir: string, wanted: Wanted): Recorded
     ? { ...(tool?.unnamed && !given.item && { input: "input" }), ...given }
     : withText(given, first, further);
   const layout = layoutOf(columns);
-  const roles = ROLES.flatMap((role) => layout[role]);
-  const claimed = new Set([...roles, ...namedIn(columns), ...further, ...OUTCOME_COLUMNS]);
-  const ambiguity = trusted ? undefined : ambiguityCheck(claimed, given, columns);
+  const read = [...ROLES.flatMap((role) => layout[role]), ...layout.input, ...further, ...OUTCOME_COLUMNS];
+  if (typeof source.file === "string" && !tool) {
+    const kept = [...read, ...KEPT_COLUMNS].filter((name) => !layout.ignore.includes(name));
+    trace({ file: resolve(dir, source.file), columns: trusted ? undefined : kept, sheet: source.sheet });
+  }
+  const ambiguity = trusted ? undefined : ambiguityCheck(new Set(read), given, columns);
   const place = places(layout, tool !== undefined);
   const named = namedColumns(further);
-  const unseen = new Set(namedIn(given));
+  const unseen = new Set(read.filter((name) => namedIn(given).includes(name)));
   let [number, answers, hasGold] = [0, 0, false];
 
   for (const row of rows) {
@@ -76,7 +80,7 @@ function readAnswers(source: AnswersFile, dir: string, wanted: Wanted): Recorded
       for (const column of layout.text) {
         // A run that a wide row lacks was never made.
         if (!row.has(column) && layout.text.length > 1) continue;
-        if (!row.has(column) && outcome === "answered") throw lacking(column, row, given);
+        if (!row.has(column) && outcome === "answered") throw lacking(column, row, given, answers > 0);
         const { item, cell, at } = place.of(row, number, layout.conditionOf.get(column));
         const sample = sampleIn(row, column, at, outcome);
         cell.push(sample);
@@ -109,7 +113,9 @@ function withText(given: ColumnsOption, first: InputRow, further: string[]): Col
   return { ...given, text: likelyText(free, { orVerdict: true }) };
 }
 
-function lacking(column: string, row: InputRow, given: ColumnsOption): InputError {
+function lacking(column: string, row: InputRow, given: ColumnsOption, othersHave: boolean): InputError {
+  if (othersHave)
+    return new InputError(`has no "${column}", though others do. Fill it in, or give it a status of error.`);
   const names = [...row.keys()];
   const fix =
     given.text === undefined

@@ -45,10 +45,12 @@ export function errorIn(row: InputRow): string | undefined {
 
 /** The worst that any column says of the call. */
 export function outcomeOf(row: InputRow, status: readonly string[]): Outcome {
+  if (!status.some((column) => row.has(column)) && !OUTCOME_COLUMNS.some((column) => row.has(column)))
+    return "answered";
   for (const column of [...status, ...REASONS]) {
     const outcome = named(row, column);
     if (outcome && outcome !== "answered") return outcome;
   }
-  const flag = FLAGS.find((name) => row.has(name) && /^(?:true|yes|1(?:\.0)?)$/i.test(nameIn(row, name) ?? ""));
-  return flag ?? (row.has("error") && errorIn(row) ? "error" : "answered");
+  const flag = FLAGS.find((name) => /^(?:true|yes|1(?:\.0)?)$/i.test(nameIn(row, name) ?? ""));
+  return flag ?? (errorIn(row) ? "error" : "answered");
 }

@@ -9,6 +9,7 @@ import type { Place } from "./places.js";
 /** The columns of our own `samples` table that are kept from a row with a `status`. */
 const KEPT_TEXT = ["tool_calls", "fingerprint", "provider", "prompt_hash", "recorded_at"];
 const KEPT_NUMBERS = ["latency_ms", "input_tokens", "output_tokens", "cached_tokens"];
+export const KEPT_COLUMNS = [...KEPT_TEXT, ...KEPT_NUMBERS, "served_model"];
 
 export function sampleIn(row: InputRow, column: string, place: Place, outcome: Outcome): Sample {
   const text = textOf(row.get(column));
