@@ -61,7 +61,18 @@ console.table(bareAnswers());
 function loadAnswers() {
   const folder = mkdtempSync(join(tmpdir(), "reader-"));
   const outfile = join(folder, "answers.cjs");
-  const contents = ["score", "label", "criteria", "denial", "thinking", "json", "format", "normalise", "passages"]
+  const contents = [
+    "score",
+    "label",
+    "label-set",
+    "criteria",
+    "denial",
+    "thinking",
+    "json",
+    "format",
+    "normalise",
+    "passages",
+  ]
     .map((name) => `export * from "../src/answers/${name}.js";`)
     .join("\n");
   buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, platform: "node", outfile });

@@ -6,8 +6,6 @@ import { membersOf, records } from "./records.js";
 import { nameKey, type Section, sectionFinder } from "./sections.js";
 import { stripThinking } from "./thinking.js";
 
-export { labelSetReader } from "./label-set.js";
-
 type Value = string | number;
 
 export interface Criterion {

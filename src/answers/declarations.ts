@@ -21,33 +21,33 @@ const RESULT_OF_WORK = /^(?:answer|\\boxed\{)$/;
 
 /** Makes a function that lists the declarations under `names` in which none of the `usable` places lies. */
 export function emptyDeclarations(names: string): (text: string, usable: Place[]) => Declaration[] {
+  const finalField = pattern`(?<final>${FINAL})[ _]?(?<finalName>${names})(?:${COLON}|(?<copula> ${COPULA}))`;
+  const field = pattern`(?<![\w-] ?)(?<name>${names})${COLON}`;
+  const lastWord = pattern`\bfinal: |${SECOND_THOUGHT}[^\n]{0,60}?(?=I (?:cannot|can't) (?:rate|score|grade|decide|answer))`;
+  const closingLetter = pattern`\b(?<stated>answer) is (?=\(?[a-z]\)?\.?$)`;
+  const closingMarker = pattern`(?<=(?:^|\n|: )\$?)(?<marker>\[\[|\\boxed\{|\[result\] ?|<${names}>)(?=[^\n]{0,40}$)`;
+  // One that opens a quotation is someone else's.
   const declaration = new RegExp(
     pattern`
-      (?:(?<final>${FINAL})[ _]?(?<finalName>${names})(?:${COLON}|(?<copula> ${COPULA}))|(?<![\w-] ?)(?<name>${names})${COLON}|(?<last>\bfinal: 
-        |${SECOND_THOUGHT}[^\n]{0,60}?(?=I (?:cannot|can't) (?:rate|score|grade|decide|answer)))|\b(?<stated>answer) is (?=\(?[a-z]\)?\.?$))
-      (?=(?<content>(?:[^.\n]|\.(?=\S)){0,200}))
-      |(?<=(?:^|\n|: )\$?)(?<marker>\[\[|\\boxed\{|\[result\] ?|<${names}>)(?=(?<marked>[^\n]{0,40})$)`,
+      (?<!["「](?:\w{1,12} )?)(?:${finalField}|${field}|(?<last>${lastWord})|${closingLetter}|${closingMarker})
+      (?=(?<content>(?:[^.\n]|\.(?=\S)){0,200}))`,
     "gi",
   );
+
   return (text, usable) => {
     let next = 0;
-    return Array.from(text.matchAll(declaration)).flatMap(({ 0: lead, index, groups }) => {
-      const content = groups!.content ?? groups!.marked!;
+    return Array.from(text.matchAll(declaration)).flatMap(({ 0: lead, index, groups = {} }) => {
+      const { content = "", copula, final, last } = groups;
       const place = { text, start: index + lead.length, end: index + lead.length + content.length };
       while (next < usable.length && usable[next]!.start < place.start) next++;
-      const filled = next < usable.length && usable[next]!.start <= place.end;
-      const name = (groups!.finalName ?? groups!.name ?? groups!.stated ?? groups!.marker ?? "").toLowerCase().trim();
+      if ((next < usable.length && usable[next]!.start <= place.end) || setAside(place)) return [];
+
       const noValue = LETTER_OR_BLANK.test(content) || DECLINES.test(content);
       // `The final score is fair` talks about the verdict, and `Final score: fair` gives it.
-      if (
-        filled ||
-        setAside(place) ||
-        /["「]/.test(text[index - 1] ?? "") ||
-        !(noValue || (!groups!.copula && FEW_WORDS.test(content)))
-      )
-        return [];
+      if (!noValue && (copula || !FEW_WORDS.test(content))) return [];
+      const name = (groups.finalName ?? groups.name ?? groups.stated ?? groups.marker ?? "").toLowerCase().trim();
       const tangential = FACET.test(name) || (RESULT_OF_WORK.test(name) && !noValue);
-      return { ...place, name, tangential, final: Boolean(groups!.final ?? groups!.last) };
+      return { ...place, name, tangential, final: Boolean(final ?? last) };
     });
   };
 }

@@ -58,12 +58,15 @@ const chosen = any(
 const standsApart = followedBy(pattern`
   [)\]] |${CLOSE}(?: (?:issue|bug|problem|risk|severity|priority|sentiment))?
   (?:[.,:;!。、\n]|$| ?[(—–]| (?:-|because|since|it|they) )`);
-/** `Assistant 2:` heads what is said about that candidate, and chooses nothing. */
-const headsCandidate = all(precededBy(pattern`\b(?:assistant|response|output|model) \(?`), followedBy(pattern`\)?:`));
+/** `Assistant 2:` and `Assistant 2, however, …` start what is said about that candidate, and choose nothing. */
+const discussed = all(
+  precededBy(pattern`\b(?:assistant|response|output|model) \(?`),
+  followedBy(pattern`\)?(?::|,? (?!because|since|as |it |which)[a-z])`),
+);
 const opensSentence = all(
   precededBy(pattern`${SENTENCE_START}(?:probably |likely |definitely )?${LEAD}${OPEN}`),
   standsApart,
-  not(headsCandidate),
+  not(discussed),
 );
 const predicate = any(
   precededBy(
@@ -94,7 +97,11 @@ const conceded = any(
   precededBy(pattern`\b(?:step|part|half|setup|premise)(?: \d{1,2})? ${COPULA}`),
 );
 /** A letter or numeral in a sentence is usually a variable, a unit or a count. */
-const describes = all(claims(predicate, opensSentence), not(conceded), any(not(any(isLetter, isNumeral)), namesOption));
+const describes = all(
+  claims(predicate, opensSentence),
+  not(any(conceded, discussed)),
+  any(not(any(isLetter, isNumeral)), namesOption),
+);
 
 const finalField = all(claims(named.final), completesField);
 const [marker, markerInSentence] = markerTiers(any(marked, boxed), named, finalField);

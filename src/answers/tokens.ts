@@ -33,6 +33,8 @@ const MAX_UNTOLD = 0.01;
 const LEAD_IN =
   /^[^\p{L}\p{N}]*(?:json\s[^\p{L}\p{N}]*)?(?:[\p{L}\p{N}_']{1,20}(?![\p{L}\p{N}_'])[^\p{L}\p{N}_'.,;!?。、，\n]*){0,8}[^\p{L}\p{N}.,;!?。]*$/u;
 const MAX_LEAD_IN = 200;
+const NUMBER = /-?\d+(?:\.\d+)?/g;
+/** White space and punctuation that a token carries around its piece of a value. */
 const DRESS = /^[\s"'`*_([{:$]+|[\s"'`*_)\]},.:;!$]+$/g;
 /** Tokens that are far likelier to open a sentence than a label such as `info` or `irrelevant`. */
 const OPENER = /^(?:[a-z]|an|as|in|it|is|my|no|on|so|to|we|the|this)$/;
@@ -72,18 +74,14 @@ export function verdictTokens<T>(
   return { alternatives: options.map(({ logprob, spellings }) => ({ logprob, value: valueIn(spellings) })) };
 }
 
-const NUMBER = /-?\d+(?:\.\d+)?/g;
-const anyOf = (labels: readonly string[]) =>
-  new RegExp(
-    labels
-      .map(stem)
-      .sort((a, b) => b.length - a.length)
-      .map(escapePattern)
-      .join("|"),
-    "gi",
-  );
-const stem = (text: string) => text.replace(DRESS, "").toLowerCase();
+const undressed = (text: string) => text.replace(DRESS, "");
+const stem = (text: string) => undressed(text).toLowerCase();
 const mass = (logprobs: number[]) => logprobs.reduce((sum, logprob) => sum + Math.exp(logprob), 0);
+
+function anyOf(labels: readonly string[]): RegExp {
+  const longestFirst = labels.map(stem).sort((a, b) => b.length - a.length);
+  return new RegExp(`(?<![a-z])(?:${longestFirst.map(escapePattern).join("|")})(?![a-z])`, "gi");
+}
 
 /** The verdict stands where writing another value would change the reading to it. */
 function verdictPlace<T>(
@@ -100,7 +98,7 @@ function verdictPlace<T>(
     // An explanation that repeats the verdict would contradict the other value, so it is also tried without one.
     const readAs = (other: string) =>
       read(before + other + text.slice(start + spelling.length)) ?? read(before + other);
-    if (probes.some((probe) => (readAs(stem(probe)) ?? verdict) !== verdict)) return { start, spelling, readAs };
+    if (probes.some((probe) => (readAs(undressed(probe)) ?? verdict) !== verdict)) return { start, spelling, readAs };
   }
   return undefined;
 }
@@ -131,13 +129,13 @@ function isGarbled({ logprob, top }: Token): boolean {
 
 /** A longer label is ruled out where the tokenizer has a longer token for it, as `no` is not how it starts `none`. */
 function labelsStartedBy(labels: readonly string[], stems: string[], drawn: string): (start: string) => string[] {
-  const spellings = labels.map(stem);
+  const spellings = labels.map(undressed);
   return (start) => {
-    const started = start ? spellings.filter((label) => label.startsWith(start)) : [];
-    if (!started.includes(start)) return OPENER.test(start) && start !== drawn ? [] : started;
-    return started.filter(
-      (label) => label === start || !stems.some((other) => other.length > start.length && label.startsWith(other)),
-    );
+    const started = start ? spellings.filter((label) => stem(label).startsWith(start)) : [];
+    if (!started.some((label) => stem(label) === start)) return OPENER.test(start) && start !== drawn ? [] : started;
+    const hasOwnToken = (label: string) =>
+      stems.some((other) => other.length > start.length && stem(label).startsWith(other));
+    return started.filter((label) => !hasOwnToken(label));
   };
 }
 

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { criteriaReader, labelSetReader } from "../../src/answers/criteria.js";
+import { criteriaReader } from "../../src/answers/criteria.js";
 import { labelReader } from "../../src/answers/label.js";
+import { labelSetReader } from "../../src/answers/label-set.js";
 import { readScore } from "../../src/answers/score.js";
 
 const scored = (...names) => criteriaReader(names.map((name) => ({ name, read: (text) => readScore(text, [1, 5]) })));

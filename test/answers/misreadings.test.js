@@ -134,6 +134,7 @@ const KINDS = {
       ["1", "2", "3"],
       null,
       "Assistant 1: clear\nAssistant 2: thin",
+      "It is clear. Assistant 2, however, is thin.",
       "Both are long, and the accuracy of the second is 2 at best.",
     ],
     [

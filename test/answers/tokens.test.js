@@ -63,6 +63,12 @@ test("spellings and first pieces of a label stand for it, and the start of a sen
   expect(values).toEqual(["critical", "critical", "critical", "minor", undefined, undefined]);
 });
 
+test("a letter is found after a word that holds it, and is spelled as declared for a reader that minds", () => {
+  const tokens = tokensOf(["Answer", ":", oneOf(" A", " B")]);
+  const read = (text) => /\b[AB]\b/.exec(text)?.[0];
+  expect(outcome(verdictTokens(tokens, read, { values: ["A", "B"] }))).toEqual(["A", "B"]);
+});
+
 test("what all labels start with is passed over", () => {
   expect(vote(["Output (a)", "Output (b)"], "Output", " (", oneOf("a", "b"), ")")).toEqual([
     "Output (a)",
