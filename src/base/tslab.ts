@@ -6,6 +6,8 @@ export interface KernelHost {
   /** Calls `watcher` when the cell is stopped, or at once if it has been. Returns the undo. */
   onStop(watcher: () => void): () => void;
   isStopped(): boolean;
+  /** Takes in a stop that came while the process was busy computing. */
+  catchUp(): Promise<void>;
   /** Adds a sentence to the notice of the stop. */
   noteKept(text: string): void;
   /** Keeps the cell running until its last output is drawn. */

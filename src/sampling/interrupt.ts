@@ -32,3 +32,6 @@ export function onInterrupt(watcher: () => void): () => void {
     process.kill(process.pid, received);
   };
 }
+
+/** Planning a large run keeps a kernel too busy to hear a stop. Await this before the first call. */
+export const hearInterrupts = (): Promise<void> | undefined => runningTslab()?.host?.catchUp();

@@ -10,7 +10,7 @@ import { serve } from "../support/server.js";
 
 const PATIENCE = { timeout: 60_000 };
 
-/** Starts `llm-retest lab` with a home of its own and none of Jupyter's calls to the internet. Returns its address. */
+/** Starts `llm-retest lab` with a home of its own and none of Jupyter's calls to the internet. */
 async function startLab(dir) {
   const quiet = [
     "--LabApp.news_url=None",
@@ -34,10 +34,10 @@ async function startLab(dir) {
   lab.stderr.on("data", (text) => {
     log += text;
   });
-  return vi.waitUntil(() => /http:\/\/127\.0\.0\.1:[1-9]\d+/.exec(log)?.[0], PATIENCE);
+  return { lab, url: await vi.waitUntil(() => /http:\/\/127\.0\.0\.1:[1-9]\d+/.exec(log)?.[0], PATIENCE) };
 }
 
-test("in JupyterLab a run shows its progress, stops on interrupt, resumes and draws its chart", async () => {
+test("in JupyterLab a run shows its progress, stops on interrupt, resumes and draws its chart, and Ctrl-C ends it all", async () => {
   const dir = project();
   // Twelve calls are answered, and the rest hang until the test lets them through.
   let open = false;
@@ -48,7 +48,7 @@ test("in JupyterLab a run shows its progress, stops on interrupt, resumes and dr
      await show(await scoreRuns({ model: ${JSON.stringify(server.model)}, prompt: "Rate it.", scale: [0, 100], runs: 40, concurrency: 2 }));`,
   );
   cpSync(`${ROOT}/notebooks/01-score-spread.ipynb`, "untrusted.ipynb");
-  const [url, browser] = await Promise.all([startLab(dir), launch()]);
+  const [{ lab, url }, browser] = await Promise.all([startLab(dir), launch()]);
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   page.setDefaultTimeout(PATIENCE.timeout);
@@ -67,9 +67,10 @@ test("in JupyterLab a run shows its progress, stops on interrupt, resumes and dr
     () => expect(logLines("attempt").filter(({ outcome }) => outcome === "cancelled")).toHaveLength(2),
     PATIENCE,
   );
+  await output.getByText(/Stopped: .* kept 12 of its 40 answers/).waitFor();
   open = true;
   // tslab aborts a cell that is sent right after a failed one.
-  await sleep(1500);
+  await sleep(300);
   expect(server.calls).toHaveLength(14);
 
   await command("notebook:run-all-cells");
@@ -84,4 +85,8 @@ test("in JupyterLab a run shows its progress, stops on interrupt, resumes and dr
       [...jupyterapp.shell.currentWidget.content.model.cells].some((cell) => cell.outputs?.length && cell.trusted),
     ),
   ).toBe(false);
+
+  lab.kill("SIGINT");
+  await once(lab, "exit");
+  await expect(fetch(url)).rejects.toThrow();
 });

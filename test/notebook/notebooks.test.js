@@ -73,8 +73,10 @@ test("a notebook is published with its prose, results and folded code, and expor
     false,
     2,
   ]);
-  await cli(["report", "out/n.ipynb", "--execute"]);
-  expect([read("out/n.html") === page, server.calls.length]).toEqual([true, 4]);
+  // Jupyter would take this name for a glob, and for a template.
+  cpSync("out/n.ipynb", "out/n [v2] {x}.ipynb");
+  await cli(["report", "out/n [v2] {x}.ipynb", "--execute"]);
+  expect([read("out/n [v2] {x}.html") === page, server.calls.length]).toEqual([true, 4]);
 });
 
 test("tslab's own TypeScript checks and completes the options, and never meets zod", () => {

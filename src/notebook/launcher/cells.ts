@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { format } from "node:util";
 import type { ConvertResult } from "tslab/dist/converter.js";
 import type { ConverterSet, Executor } from "tslab/dist/executor.js";
@@ -26,12 +25,23 @@ function failure(ename: string, evalue: string, text = `${ename}: ${evalue}`): F
   return { ename, evalue, traceback: text.split("\n") };
 }
 
+/** Node calls a cell "evalmachine". Below its frames come the kernel's, and above the message an echo of compiled code. */
+const withoutOurFrames = (trace: string) =>
+  trace
+    .replace(/^evalmachine.*\n.*\n.*\n\n/, "")
+    .replace(/(\n +at .*evalmachine.*)(?:\n +at (?!.*evalmachine).*?)+( \{)?$/m, "$1$2")
+    .replaceAll("evalmachine.<anonymous>", "cell");
+
 /** From what tslab would print: one thrown value, or the compiler's complaints. */
 function failureFrom(printed: unknown[][]): Failure {
   const text = printed.map((parts) => format(...parts)).join("\n");
   const [thrown] = printed[0]!;
   if (!(thrown instanceof Error)) return failure("Error", text, text);
-  return failure(thrown.name, thrown.message, SELF_EXPLAINING.includes(thrown.name) ? undefined : text);
+  return failure(
+    thrown.name,
+    thrown.message,
+    SELF_EXPLAINING.includes(thrown.name) ? undefined : withoutOurFrames(text),
+  );
 }
 
 function stopNotice({ kept }: Execution): Failure {
@@ -52,9 +62,12 @@ export function createCells(): Cells {
     const result = compiler.convert(declarations, withKeysSpeltOut(source));
     // Complaints must point into the source as it was written.
     if (result.diagnostics.length > 0) return { diagnostics: compiler.convert(declarations, source).diagnostics };
+    // Up to its first `await`, tslab runs a cell under a watchdog that would cut it off even in the midst of a write to
+    // the log. A cell that awaits is stopped at an `await` instead.
+    const output = `${result.hasToplevelAwait ? "await 0; " : ""}${result.output ?? ""}`;
     return {
       ...result,
-      output: withStoppableAwaits(result.output ?? ""),
+      output: withStoppableAwaits(output),
       sideOutputs: result.sideOutputs?.map(({ path, data }) => ({ path, data: withStoppableAwaits(data) })),
     };
   }
@@ -71,9 +84,7 @@ export function createCells(): Cells {
   async function prepare(source: string, execution: Execution): Promise<void> {
     compiled = compile(source);
     if (compiled.output?.includes('require("llm-retest")')) tslab.require("llm-retest");
-    // The first turn may end before the loop has polled for signals.
-    await nextTurn();
-    await nextTurn();
+    await host.catchUp();
     // Imported files are compiled only once, so tslab must get them even if the cell does not run.
     if (execution.stopped) compiled = { diagnostics: [], sideOutputs: compiled.sideOutputs, declOutput: declarations };
   }

@@ -21,10 +21,14 @@ interface Run {
 /** Calls in flight are cancelled at once, so only a fault can take this long. */
 const WIND_DOWN_MS = 10_000;
 
+/** Too short for a hand on a button, and long enough for a tight loop of awaits to stay fast. */
+const CATCH_UP_MS = 5;
+
 const owner = new AsyncLocalStorage<Execution>();
 const runs = new Set<Run>();
 let current: { execution: Execution; interrupt(): void } | undefined;
 let unansweredStop = Number.NEGATIVE_INFINITY;
+let caughtUpAt = 0;
 
 /** Stops the cell that is running, and any run that an earlier cell left going. */
 export function stop(): void {
@@ -77,6 +81,16 @@ export const host: KernelHost & { unlessStopped(awaited: unknown): Promise<unkno
   finishWith(drawing) {
     owner.getStore()?.drawing.push(drawing);
   },
+  async catchUp() {
+    // The first turn may end before the loop has looked for signals and messages.
+    await nextTurn();
+    await nextTurn();
+    caughtUpAt = performance.now();
+  },
   /** After a stop it never settles. An error would do no good, since a loop can catch it and go on. */
-  unlessStopped: (awaited) => Promise.resolve(awaited).finally(() => host.isStopped() && new Promise(() => {})),
+  unlessStopped: (awaited) =>
+    Promise.resolve(awaited).finally(async () => {
+      if (performance.now() - caughtUpAt > CATCH_UP_MS) await host.catchUp();
+      if (host.isStopped()) await new Promise(() => {});
+    }),
 };
