@@ -8,7 +8,7 @@ const PROSE = /(["'])(?:(?!\1)[^\\\n]|\\.)*\1|`(?:[^\\`]|\\[\s\S])*`|\/\/.*|\/\*
 
 /** From a root or a drive to the end of the word. Folders that hold a space are taken whole. */
 const PATH =
-  /(?<![\w:/.~-])(?:(?:file:\/\/)?\/(?:[^\s/'"`():]+(?: [^\s/'"`():]+)?\/)+|[A-Za-z]:[\\/]+(?:[^\n\\/'"`():]+[\\/]+)+)[^\s'"`():]*/g;
+  /(?<![\w:/.~-])(?:(?:file:\/\/)?\/(?:[^\s/'"`():]+(?: [\w-]+)?\/)+|[A-Za-z]:[\\/]+(?:[^\n\\/'"`():]+[\\/]+)+)[^\s'"`():]*/g;
 
 /** Where people's own files are, on the usual systems and clusters. */
 const PRIVATE_ROOT =

@@ -102,6 +102,14 @@ test("a variable of an earlier cell works in shorthand and in destructuring", as
   expect(JSON.parse(text)).toEqual({ prompt: "Rate it.", fetch: 1, title: "j", own: [{ prompt: 2 }] });
 });
 
+test("a package that is installed while the kernel runs can be imported", async () => {
+  const cell = 'import { late } from "late"; late';
+  expect((await kernel.run(cell)).error).toContain("Cannot find module");
+  write(`${kernel.dir}/node_modules/late/index.js`, "exports.late = 5;");
+  write(`${kernel.dir}/node_modules/late/index.d.ts`, "export const late: number;");
+  expect((await kernel.run(cell)).text).toBe("5\n");
+});
+
 test("a failed cell is an error in the notebook, with a stack trace only where it helps", async () => {
   expect((await kernel.run("const a = 1; ({ a, b: nope })")).error).toBe("1:23 - Cannot find name 'nope'.");
   expect((await kernel.run('throw new RangeError("mine")')).error).toMatch(/^RangeError: mine(\n +at cell:.*)+$/);

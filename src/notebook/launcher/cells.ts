@@ -3,8 +3,8 @@ import type { ConvertResult } from "tslab/dist/converter.js";
 import type { ConverterSet, Executor } from "tslab/dist/executor.js";
 import { requireModule } from "../../base/package.js";
 import { runningTslab } from "../../base/tslab.js";
+import { createCompiler } from "./compiler.js";
 import { tslabPart } from "./parts.js";
-import { withKeysSpeltOut, withStoppableAwaits } from "./rewrite.js";
 import { type Execution, execute, host, stop } from "./stops.js";
 
 /** Why a cell did not reach its end, in the form of Jupyter's `error` message. */
@@ -28,7 +28,7 @@ function failure(ename: string, evalue: string, text = `${ename}: ${evalue}`): F
 /** Node calls a cell "evalmachine". Below its frames come the kernel's, and above the message an echo of compiled code. */
 const withoutOurFrames = (trace: string) =>
   trace
-    .replace(/^evalmachine.*\n.*\n.*\n\n/, "")
+    .replace(/^.*:\d+\n.*\n *\^+\n\n/, "")
     .replace(/(\n +at .*evalmachine.*)(?:\n +at (?!.*evalmachine).*?)+( \{)?$/m, "$1$2")
     .replaceAll("evalmachine.<anonymous>", "cell");
 
@@ -53,24 +53,10 @@ const wasCutShort = (thrown: unknown) => (thrown as NodeJS.ErrnoException)?.code
 
 /** tslab's executor, with cells that can be stopped and that say how they failed. */
 export function createCells(): Cells {
-  const compiler = tslabPart("./converter").createConverter();
+  const compiler = createCompiler();
   let declarations = "";
   let compiled: ConvertResult;
   let printed: unknown[][] = [];
-
-  function compile(source: string): ConvertResult {
-    const result = compiler.convert(declarations, withKeysSpeltOut(source));
-    // Complaints must point into the source as it was written.
-    if (result.diagnostics.length > 0) return { diagnostics: compiler.convert(declarations, source).diagnostics };
-    // Up to its first `await`, tslab runs a cell under a watchdog that would cut it off even in the midst of a write to
-    // the log. A cell that awaits is stopped at an `await` instead.
-    const output = `${result.hasToplevelAwait ? "await 0; " : ""}${result.output ?? ""}`;
-    return {
-      ...result,
-      output: withStoppableAwaits(output),
-      sideOutputs: result.sideOutputs?.map(({ path, data }) => ({ path, data: withStoppableAwaits(data) })),
-    };
-  }
 
   const converter = { ...compiler, convert: () => compiled };
   const converters: ConverterSet = { node: converter, browser: converter, close: compiler.close };
@@ -82,7 +68,7 @@ export function createCells(): Cells {
 
   /** The slow steps come before the cell starts, since tslab then loses any signal that is still to be handled. */
   async function prepare(source: string, execution: Execution): Promise<void> {
-    compiled = compile(source);
+    compiled = compiler.convert(declarations, source);
     if (compiled.output?.includes('require("llm-retest")')) tslab.require("llm-retest");
     await host.catchUp();
     // Imported files are compiled only once, so tslab must get them even if the cell does not run.
@@ -94,15 +80,18 @@ export function createCells(): Cells {
     // tslab keeps a cell marked `@module` or `@browser` for others to import, and does not run it.
     const { module, mode } = tslabPart("./metadata").getCodeMetadata(source);
     const isCode = !module && mode !== "browser";
-    const execution = await execute(sentAt, executor.interrupt, async (execution) => {
+    const work = async (execution: Execution) => {
       if (isCode) await prepare(source, execution);
       if ((await executor.execute(source)) && isCode) declarations = compiled.declOutput ?? "";
       if (wasCutShort(printed[0]?.[0])) {
         stop();
         forgetHalfLoadedModules();
       }
-      await Promise.all(execution.drawing).catch((error) => printed.push([error]));
-    });
+      await Promise.all(execution.drawing);
+    };
+    const execution = await execute(sentAt, executor.interrupt, (execution) =>
+      work(execution).catch((error) => void printed.push([error])),
+    );
     if (execution.stopped) return stopNotice(execution);
     return printed.length > 0 ? failureFrom(printed) : undefined;
   }

@@ -5,8 +5,12 @@ import { stop } from "./stops.js";
 // First of all, because the compiler takes a second to load, and until now a stop would end the process.
 process.on("SIGINT", stop);
 
-Promise.all([import("./cells.js"), import("./server.js")]).then(async ([{ createCells }, { serve }]) => {
-  await serve(createCells(), process.argv[2]!);
-  // From here on, an error is that of a cell's stray callback, and must not cost the notebook its variables.
-  process.on("uncaughtException", (error) => console.error("Uncaught:", error));
-});
+// An error in a cell's stray callback must not cost the notebook its variables.
+process.on("uncaughtException", (error) => console.error("Uncaught:", error));
+
+Promise.all([import("./cells.js"), import("./server.js")])
+  .then(([{ createCells }, { serve }]) => serve(createCells(), process.argv[2]!))
+  .catch((error) => {
+    console.error(error);
+    process.exit(1);
+  });
