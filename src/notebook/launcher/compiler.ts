@@ -4,6 +4,8 @@ import { tslabPart } from "./parts.js";
 
 const ts = tslabPart("@tslab/typescript-for-tslab");
 
+const MODULE_NOT_FOUND = 2307;
+
 type Insertion = [position: number, text: string];
 
 function rewritten(code: string, insertionsAt: (node: Node) => Insertion[]): string {
@@ -58,15 +60,23 @@ function stopWatchingPackages(): void {
 /** tslab's compiler, with the changes above. */
 export function createCompiler(): Converter {
   stopWatchingPackages();
-  const compiler = tslabPart("./converter").createConverter();
+  const { createConverter } = tslabPart("./converter");
+  const modules = new Map<string, Parameters<Converter["addModule"]>>();
+  let compiler = createConverter();
+
+  /** A compiler never looks again for a package that it did not find, and the user is about to install it. */
+  function startAfresh(): void {
+    compiler.close();
+    compiler = createConverter();
+    for (const module of modules.values()) compiler.addModule(...module);
+  }
 
   function convert(declarations: string, source: string): ConvertResult {
     const result = compiler.convert(declarations, withKeysSpeltOut(source));
     if (result.diagnostics.length > 0) {
       // Complaints must point into the source as it was written.
       const { diagnostics } = compiler.convert(declarations, source);
-      // This forgets which imports were not found, so that they are looked for again next time.
-      compiler.convert(declarations, "");
+      if (diagnostics.some(({ code }) => code === MODULE_NOT_FOUND)) startAfresh();
       return { diagnostics: diagnostics.length > 0 ? diagnostics : result.diagnostics };
     }
     // Up to its first `await`, tslab runs a cell under a watchdog that would cut it off even in the midst of a write to
@@ -79,5 +89,14 @@ export function createCompiler(): Converter {
     };
   }
 
-  return { ...compiler, convert };
+  return {
+    convert,
+    inspect: (...query) => compiler.inspect(...query),
+    complete: (...query) => compiler.complete(...query),
+    close: () => compiler.close(),
+    addModule(...module) {
+      modules.set(module[0], module);
+      return compiler.addModule(...module);
+    },
+  };
 }
