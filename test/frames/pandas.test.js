@@ -73,6 +73,7 @@ const CASES = {
   change: (df) => numbers(df).pctChange(1),
   "subtract means": (df) => numbers(df).sub(numbers(df).mean({ axis: 0 })),
   "apply to rows": (df) => numbers(df).apply((row) => row[2]),
+  "apply to columns": (df) => numbers(df).apply((column) => column.map((cell) => cell * 2), { axis: 0 }),
   stack: (df) => danfo.concat({ dfList: [df, new danfo.DataFrame(gold)], axis: 0 }),
   csv: (df) => df.loc({ columns: ["item", "label", "rep"] }).toCSV(),
   "csv of one column": (df) => danfo.toCSV(df.label),

@@ -8,6 +8,10 @@ process.on("SIGINT", stop);
 // An error in a cell's stray callback must not cost the notebook its variables.
 process.on("uncaughtException", (error) => console.error("Uncaught:", error));
 
+// If Jupyter is killed, nobody is left to press the stop button.
+const jupyter = process.ppid;
+setInterval(() => process.ppid === jupyter || process.exit(1), 1000).unref();
+
 Promise.all([import("./cells.js"), import("./server.js")])
   .then(([{ createCells }, { serve }]) => serve(createCells(), process.argv[2]!))
   .catch((error) => {

@@ -29,10 +29,16 @@ import {
 
 const cellsOf = (series: Frame) => columnsOf(series)[0]!;
 
-function reduced(frame: Frame, name: string, reduce: (cells: Scalar[]) => Scalar, axis = 1): Frame {
-  if (axis === 0) return labelledSeries(name, columnsOf(frame).map(reduce), frame.columns, "column");
-  return labelledSeries(name, (frame.$data as Scalar[][]).map(reduce), frame.index, labelName(frame));
+const linesOf = (frame: Frame, axis: number) => (axis === 0 ? columnsOf(frame) : (frame.$data as Scalar[][]));
+
+/** A Series with one figure for each column, or for each row. */
+function perLine(frame: Frame, name: string, figures: Scalar[], axis: number): Frame {
+  if (axis === 0) return labelledSeries(name, figures, frame.columns, "column");
+  return labelledSeries(name, figures, frame.index, labelName(frame));
 }
+
+const reduced = (frame: Frame, name: string, reduce: (cells: Scalar[]) => Scalar, axis = 1) =>
+  perLine(frame, name, linesOf(frame, axis).map(reduce), axis);
 
 const { count, mean, std, min, median, max } = REDUCTIONS;
 const SUMMARY = { count, mean, std, min, median, max, variance: REDUCTIONS.var };
@@ -119,7 +125,7 @@ mend([DataFrame, Series], () => ({
   },
 }));
 
-mend([DataFrame], (original) => ({
+mend([DataFrame], () => ({
   ...methodsFor(
     REDUCTIONS,
     (reduce, name) =>
@@ -143,9 +149,10 @@ mend([DataFrame], (original) => ({
   nUnique(axis?: 0 | 1) {
     return reduced(this, "nUnique", (cells) => tally(cells).length, axis);
   },
-  /** Feeds `apply`, whose function must find each value in its place. */
-  $getDataByAxisWithMissingValuesRemoved(axis: 0 | 1) {
-    return (original.$getDataArraysByAxis!.call(this, axis) as Scalar[][]).map((cells) => [...cells]);
+  apply(compute: (cells: Scalar[]) => Scalar | Scalar[], { axis = 1 }: Options = {}) {
+    const results = linesOf(this, axis).map((cells) => compute([...cells]));
+    if (!results.every(Array.isArray)) return perLine(this, "value", results as Scalar[], axis);
+    return derived(this, axis === 0 ? results : transposed(results, this.columns.length));
   },
 }));
 
