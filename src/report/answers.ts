@@ -1,14 +1,20 @@
-import { groupBy } from "../base/collections.js";
+import { groupBy, isPresent } from "../base/collections.js";
 import { count, whole } from "../base/text.js";
 import type { Columns } from "./columns.js";
-import type { Row, WriteUp } from "./types.js";
+import type { Row, Value, WriteUp } from "./types.js";
 
 // An item's raw answers, as a page's dialog and a notebook's output both list them.
 
 /** What the renderers know of an experiment's `source`. */
 export interface Recording {
   samples: Columns;
-  items: { id: string; fields?: Record<string, string>; gold?: unknown }[];
+  criteria?: { each: { name: string }[] };
+  items: (Truth & { id: string; fields?: Record<string, string>; columns?: Row; criteria?: Truth[] })[];
+}
+
+interface Truth {
+  gold?: unknown;
+  ratings?: Value[];
 }
 
 export interface Passage {
@@ -17,10 +23,22 @@ export interface Passage {
 }
 
 /** What the item gave the model, and what was expected back. */
-export function itemPassages({ fields = {}, gold }: Partial<Recording["items"][number]> = {}): Passage[] {
-  const given = Object.entries(fields).map(([label, text]) => ({ label, text }));
-  if (gold === undefined || gold === null) return given;
-  return [...given, { label: "Expected", text: typeof gold === "string" ? gold : JSON.stringify(gold) }];
+export function itemPassages(
+  item: Recording["items"][number],
+  criteria: Recording["criteria"],
+  only?: string,
+): Passage[] {
+  const written = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+  const truth = ({ gold, ratings }: Truth, of = "") => [
+    [`Expected${of}`, gold],
+    [`Raters${of}`, ratings?.map((rating) => rating ?? "–").join(", ")],
+  ];
+  const byCriterion = (criteria?.each ?? []).flatMap(({ name }, i) =>
+    !only || only === name ? truth(item.criteria?.[i] ?? {}, `: ${name}`) : [],
+  );
+  return [...Object.entries({ ...item.fields, ...item.columns }), ...truth(item), ...byCriterion]
+    .filter(([, value]) => isPresent(value))
+    .map(([label, value]) => ({ label: String(label), text: written(value) }));
 }
 
 const RUNS_NAMED = 8;
@@ -30,21 +48,25 @@ export function answerPassages(samples: readonly Row[], conditions: WriteUp["con
   const labels = new Map<unknown, string>(
     conditions.length > 1 ? conditions.map(({ name, label }) => [name, label]) : [],
   );
-  const asked = ({ condition, criterion, order }: Row) =>
-    [labels.get(condition), criterion, order && `order ${order}`].filter(Boolean).join(" · ");
+  const asked = ({ condition, criterion, order, concurrency }: Row) =>
+    [labels.get(condition), criterion, order && `order ${order}`, concurrency && `${concurrency} in flight`]
+      .filter(Boolean)
+      .join(" · ");
   const reading = ({ status, value }: Row) =>
     [status !== "ok" && status, value !== null && `read as ${value}`].filter(Boolean).join(", ");
   const said = ({ text, tool_calls, error }: Row) =>
     text === null && !error ? "(text left out)" : [text, tool_calls, error].filter(Boolean).join("\n");
 
   return [...groupBy(samples, asked)].flatMap(([how, some]) =>
-    [...groupBy(some, (sample) => `${reading(sample)}\n${said(sample)}`).values()].map((alike) => {
+    [...groupBy(some, (sample) => `${sample.input}\n${reading(sample)}\n${said(sample)}`).values()].flatMap((alike) => {
       const reps = alike.slice(0, RUNS_NAMED).map(({ rep }) => whole(rep as number));
       const runs =
         alike.length > RUNS_NAMED
           ? count(alike.length, "rep")
           : `${alike.length > 1 ? "reps" : "rep"} ${reps.join(", ")}`;
-      return { label: [how, runs, reading(alike[0]!)].filter(Boolean).join(" · "), text: said(alike[0]!) };
+      const first = alike[0]!;
+      const passage = (what: string, text: string) => ({ label: [how, runs, what].filter(Boolean).join(" · "), text });
+      return [...(first.input ? [passage("sent", String(first.input))] : []), passage(reading(first), said(first))];
     }),
   );
 }

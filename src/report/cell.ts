@@ -90,14 +90,14 @@ function everyRow({ columns, rows }: Block & { type: "table" }): Html {
   );
 }
 
-function everyAnswer({ samples, items }: Recording, { conditions }: WriteUp): Html {
+function everyAnswer({ samples, items, criteria }: Recording, { conditions }: WriteUp): Html {
   const byItem = groupBy(fromColumns(samples), ({ item }) => item);
   const perFold = Math.ceil(items.length / MOST_FOLDS);
   const folds = [...groupBy(items.entries(), ([i]) => Math.floor(i / perFold)).values()].map((entries) => {
     const some = entries.map(([, item]) => item);
     const lines = some.flatMap((item) => [
       ...(some.length > 1 ? [`━━ ${item.id}`] : []),
-      ...[...itemPassages(item), ...answerPassages(byItem.get(item.id) ?? [], conditions)].map(
+      ...[...itemPassages(item, criteria), ...answerPassages(byItem.get(item.id) ?? [], conditions)].map(
         ({ label, text }) => `── ${label}\n${text}`,
       ),
     ]);

@@ -64,11 +64,3 @@ const FORMATS: Record<Unit, (value: number) => string> = {
 const plain = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 
 export const formatOf = (unit: Unit | undefined): ((value: number) => string) => (unit ? FORMATS[unit] : plain);
-
-const SHARE_COLUMN =
-  /(^|_)(share|rate|chance|agreement|accuracy|overlap|floor)(_(?!p$)|$)|^(p_majority|label_shift|could_differ)$/;
-
-export const guessUnit = (column: string): Unit =>
-  /(^|_)[pq]$/.test(column) ? "p" : SHARE_COLUMN.test(column) ? "share" : "figure";
-
-export const formatFor = (column: string) => formatOf(guessUnit(column));

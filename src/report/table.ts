@@ -1,5 +1,5 @@
 import { clip, printable, whole } from "../base/text.js";
-import { formatOf, guessUnit } from "./figures.js";
+import { formatOf } from "./figures.js";
 import { type Html, html } from "./html.js";
 import type { Row, Table, TableColumn } from "./types.js";
 
@@ -35,9 +35,6 @@ export function cellLine(column: TableColumn, row: Row): string {
   const [text, interval] = shownCell(column, row);
   return interval ? `${text} (${interval})` : text;
 }
-
-export const cellText = (_: unknown, row: Row, name: string) =>
-  shownCell({ name, label: name, unit: guessUnit(name) }, row);
 
 export const isTextColumn = ({ name }: TableColumn, rows: readonly Row[]): boolean =>
   rows.some((row) => typeof row[name] === "string");

@@ -127,10 +127,7 @@ function recomputed(materials: Material[], payloads: Payload[], found: Found[]):
 
 /** Samples whose recorded reading is not what their text says. */
 function misread(evidence: Evidence): Difference[] {
-  const reread =
-    evidence.textLeftOut || (evidence.ownReader && evidence.kind !== "repeat")
-      ? undefined
-      : kindNamed(evidence.kind)?.reread?.(evidence);
+  const reread = evidence.textLeftOut ? undefined : kindNamed(evidence.kind)?.reread?.(evidence);
   const wrong = reread
     ? evidence.samples.filter((sample) =>
         Object.entries(reread(sample)).some(([column, value]) => !agree(sample[column], value)),
@@ -175,7 +172,7 @@ function notes(
   const experiments = experimentsIn(materials);
   const own = materials.filter(({ type }) => type === "table" || type === "chart").length;
   const taken = experiments.filter(
-    ({ ownReader, textLeftOut, kind }) => ownReader || textLeftOut || kind === "coverage" || kind === "repeat",
+    ({ ownReader, textLeftOut, kind }) => ownReader || textLeftOut || kindNamed(kind)?.takenAsRecorded,
   );
   const now = makers();
   const sealedOnly =

@@ -27,7 +27,8 @@ export async function openAnswers(link: HTMLElement | SVGElement): Promise<void>
       (!criterion || (sample.criterion ?? criterion) === criterion),
   );
   const waiting = answerPassages(samples, conditions);
-  const given = passagesHtml(itemPassages((source as Recording).items.find(({ id }) => id === item)));
+  const { items, criteria } = source as Recording;
+  const given = passagesHtml(itemPassages(items.find(({ id }) => id === item) ?? { id: item! }, criteria, criterion));
 
   const more = button("Show more", () => {
     more.insertAdjacentHTML("beforebegin", passagesHtml(waiting.splice(0, AT_A_TIME)));
