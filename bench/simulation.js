@@ -1,7 +1,18 @@
 // False alarms, power and interval coverage on simulated judges: node bench/simulation.js [TRIALS]
 import { sum } from "d3-array";
 import { stats } from "../test/stats/bundled.js";
-import { draw, drawPairs, isAlarm, LABELS, moved, REVIEWS, SCORES, shareOfTrials } from "../test/stats/scenarios.js";
+import { CLAIMS, simulate } from "../test/stats/claims.js";
+import {
+  covers,
+  draw,
+  drawPairs,
+  isAlarm,
+  LABELS,
+  moved,
+  REVIEWS,
+  SCORES,
+  shareOfTrials,
+} from "../test/stats/scenarios.js";
 
 const trials = Number(process.argv[2] ?? 2000);
 const random = stats.seededRandom("simulation");
@@ -27,20 +38,30 @@ const meanOf = ({ values, chances }) => sum(values, (value, i) => value * chance
 const sdOf = (judge) => Math.sqrt(meanOf({ ...judge, values: judge.values.map((x) => (x - meanOf(judge)) ** 2) }));
 const agreementOf = ({ chances }) => sum(chances, (chance) => chance ** 2);
 
-/** An interval that is withheld claims nothing, so it cannot miss. */
-const misses = (estimate, truth) => estimate?.lo != null && (truth < estimate.lo - 1e-9 || truth > estimate.hi + 1e-9);
-
 function table(title, columns, rows) {
   console.log(`\n${title}\n\n| | ${columns.join(" | ")} |\n|${"---|".repeat(columns.length + 1)}`);
-  for (const [name, cells] of rows) console.log(`| ${name} | ${cells.map(percent).join(" | ")} |`);
+  for (const [name, cells] of rows) console.log(`| ${name} | ${cells.join(" | ")} |`);
 }
 
 const designNames = DESIGNS.map(({ items, runs }) => `${items} × ${[runs].flat().join("/")}`);
 
+/** For each design, how often it happens in the main scope, and after a slash on these items if that differs. */
 const overDesigns = (compare, baseline, other, happens) =>
-  DESIGNS.map((design) =>
-    shareOfTrials(trials, () => happens(compare(drawPairs({ baseline, other, ...design }, random)))),
+  DESIGNS.map((design) => {
+    const found = Array.from({ length: trials }, () => compare(drawPairs({ baseline, other, ...design }, random)));
+    const rates = [found, found.map(({ these }) => these)].map((each) => percent(each.filter(happens).length / trials));
+    return design.items < 6 ? rates[0] : rates.join(" / ");
+  });
+
+for (const [title, claims] of Object.entries(CLAIMS)) {
+  const rows = Object.entries(claims).flatMap(([name, claim]) =>
+    simulate(claim, trials).map(({ outcome, rate, range: [lo, hi] }, i) => {
+      const missed = rate < lo || rate > hi ? ` (should be ${lo} to ${hi})` : "";
+      return [i === 0 ? name : "", [outcome, rate.toFixed(1) + missed]];
+    }),
   );
+  table(title, ["Outcome", "%"], rows);
+}
 
 table(
   "False alarms (%), by items × runs",
@@ -79,12 +100,12 @@ table(
   designNames,
   EFFECTS.map(([name, compare, baseline, other, truth]) => [
     name,
-    overDesigns(compare, baseline, other, ({ effect }) => !misses(effect, truth)),
+    overDesigns(compare, baseline, other, ({ effect }) => covers(effect, truth)),
   ]),
 );
 
 const SIZES = [5, 10, 25, 50];
-const coverage = (estimateFrom) => SIZES.map((n) => 1 - shareOfTrials(trials, () => misses(...estimateFrom(n))));
+const coverage = (estimateFrom) => SIZES.map((n) => percent(shareOfTrials(trials, () => covers(...estimateFrom(n)))));
 
 /** Items whose true shares are mostly high, with a mean of 0.8. */
 function shareOfItems(items) {
@@ -99,9 +120,9 @@ function shareOfItems(items) {
 function bandAtFive(judge, n) {
   const seen = stats.tally(draw(judge, n, random));
   const [leader] = seen.keys();
-  const truth = { counts: judge.chances.map((chance) => Math.round(100 * chance)), unreadable: 0, gold: leader };
-  const [band] = stats.convergence([{ counts: [...seen.values()], unreadable: 0 }], [5]);
-  return [band, stats.accuracyByVotes([truth], [5])[0].value];
+  const truth = { counts: judge.chances, unreadable: 0, unlimited: true, gold: leader };
+  const [{ majority }] = stats.convergenceCurve([{ counts: [...seen.values()], unreadable: 0 }], [5]);
+  return [majority, stats.accuracyCurve([truth], [5])[0].majority.value];
 }
 
 table("Coverage of other intervals (%), by n", SIZES, [
@@ -110,5 +131,5 @@ table("Coverage of other intervals (%), by n", SIZES, [
     coverage((n) => [stats.sampleSd(draw(judge, n, random)), sdOf(judge)]),
   ]),
   ["share over n items", coverage(shareOfItems)],
-  ...Object.entries(LABELS).map(([name, judge]) => [`majority of 5, ${name}`, coverage((n) => bandAtFive(judge, n))]),
+  ...Object.entries(LABELS).map(([name, judge]) => [`p_majority of 5, ${name}`, coverage((n) => bandAtFive(judge, n))]),
 ]);

@@ -32,8 +32,10 @@ export function krippendorffAlpha<T>(units: readonly Answers<T>[], level: "inter
   const weight = (unit: Answers<T>) => (isSampled(unit) ? unit.length : usual);
   const total = sum(pairable, weight);
   const all = new Map<T, number>();
+  const add = (value: T, times: number) => all.set(value, (all.get(value) ?? 0) + times / total);
   for (const unit of pairable) {
-    for (const [value, share] of sharesOf(unit)) all.set(value, (all.get(value) ?? 0) + (share * weight(unit)) / total);
+    if (isSampled(unit)) for (const value of unit) add(value, 1);
+    else for (const [value, share] of sharesOf(unit)) add(value, share * usual);
   }
   if (all.size < 2) return null;
   // A sampled value is never paired with itself.

@@ -1,4 +1,4 @@
-// A cell's answers are samples or token probabilities. Only this file and figures.ts need to know which.
+// A cell's answers are samples or token probabilities. Every figure takes either, so that callers need not care.
 import { bisectRight, cumsum, mean, sum } from "d3-array";
 import { tally } from "./shares.js";
 import { sampleVariance } from "./spread.js";

@@ -1,3 +1,4 @@
+import { memoise } from "../base/collections.js";
 import { type AnswerPair, asSamples, asSides } from "./answers.js";
 import { agreementScores, giniScores } from "./centring.js";
 import type { Comparison, TestResult } from "./comparison.js";
@@ -117,11 +118,12 @@ function separateOverlaps<T>(given: readonly T[][]): number[] {
 
 /** The effect is the mean Jaccard overlap of two answers' sets under the other condition, minus that under the baseline. */
 export function compareOverlap<T>(pairs: readonly AnswerPair<T[]>[], family = 1, clusters?: Clusters): Comparison {
-  const scores = ([a, b]: Sides<T[]>): Sides<number> => [separateOverlaps(a), separateOverlaps(b)];
+  const overlapsOf = memoise(separateOverlaps<T>);
+  const scores = ([a, b]: Sides<T[]>): Sides<number> => [overlapsOf(a), overlapsOf(b)];
   const method: Method<T[]> = {
     fewestAnswers: 2,
     noEffect: 0,
-    figure: (sets) => ({ ...averageOf(separateOverlaps(asSamples(sets))), value: meanJaccard(asSamples(sets))! }),
+    figure: (sets) => ({ ...averageOf(overlapsOf(asSamples(sets))), value: meanJaccard(asSamples(sets))! }),
     scores,
     onThese: (table) => ({ effect: welch(table), p: permuted(table.pairs, scores) }),
     overItems: (table) => signFlipped(table, [-1, 1]),

@@ -12,7 +12,6 @@ export { chanceOverItems, meanOverItems, shareOverItems } from "./items.js";
 export type { Cluster, Clusters } from "./jackknife.js";
 export { compareLabels } from "./label-shift.js";
 export { type LabelCurvePoint, type LabelValidity, labelValidity } from "./label-validity.js";
-export { benjaminiHochberg, holm } from "./multiplicity.js";
 export {
   bothOrders,
   type JudgedPair,
@@ -32,7 +31,6 @@ export {
   varianceParts,
   variancePartsOfMean,
 } from "./planning.js";
-export { runsToDetectShares, runsToDetectShift, runsToDetectSpread } from "./power.js";
 export { seededRandom, shuffled } from "./random.js";
 export { connectedGroups, MOST_SYSTEMS, type RankedSystem, type Ranking, rankSystems } from "./ranking.js";
 export {
@@ -47,11 +45,10 @@ export {
   type RatedPair,
 } from "./rated.js";
 export { type ScoreCurvePoint, type ScoreValidity, scoreValidity } from "./score-validity.js";
-export { flipChance, majority, tally, wilson } from "./shares.js";
+export { majority, tally, wilson } from "./shares.js";
 export { couldStillDiffer, nearestRank } from "./spread.js";
 export { type StoppingRule, votesToDraw } from "./stopping.js";
 export { callsAgree, type Draw, evidenceForRaw, type Sampler, samplesFit, type TokenDraw, temper } from "./tokens.js";
-export type { Sides as Pair } from "./urn.js";
 export {
   type AnswerTable,
   generalisability,
@@ -61,12 +58,8 @@ export {
 } from "./variance-split.js";
 export { type AccuracyPoint, accuracyCurve, type ConvergencePoint, convergenceCurve } from "./vote-curves.js";
 export {
-  accuracyByVotes,
-  convergence,
   type GoldCell,
   leadOf,
-  MOST_VOTES,
-  pMajority,
   type VoteCell,
   type VotesNeeded,
   voteCell,

@@ -33,8 +33,3 @@ export function majority<T>(votes: readonly (T | null)[]): T | null {
   }
   return leader;
 }
-
-/** The chance that two of n calls fall on opposite sides of a threshold that k of them passed. */
-export function flipChance(k: number, n: number): number | null {
-  return n < 2 ? null : (2 * k * (n - k)) / (n * (n - 1));
-}

@@ -1,10 +1,9 @@
-import { mean, sum } from "d3-array";
+import { sum } from "d3-array";
 import { type Answers, isSampled, sharesOf, worthOf } from "./answers.js";
 import { approximateWinChance, exactWinChances, MOST_EXACT_VOTES, type Shares } from "./election.js";
-import type { Bounded, Estimate } from "./estimate.js";
+import type { Bounded } from "./estimate.js";
 import { memo } from "./memo.js";
 import { countEach, tally, wilson } from "./shares.js";
-import { accuracyCurve } from "./vote-curves.js";
 
 /** The votes of one cell. `counts` has one entry per label, commonest first. */
 export interface VoteCell {
@@ -47,7 +46,7 @@ export interface VotesNeeded {
 }
 
 /** `votesNeeded` gives null above this. */
-export const MOST_VOTES = 9999;
+const MOST_VOTES = 9999;
 
 /** `votesNeeded` is exact this far. */
 const USUAL_VOTES = 41;
@@ -98,28 +97,6 @@ export function bandOf(cell: VoteCell, index: number, ks: readonly number[]): Bo
 
 export const isReadable = ({ counts }: VoteCell) => counts[0]! > 0;
 
-/**
- * The chance that k new votes, drawn at the observed shares, elect the modal label outright. Unreadable votes take a
- * seat. Where labels tie for the top it is the chance for any one of them. Null if no vote was readable.
- */
-export function pMajority(cell: VoteCell, k: number): number | null {
-  return isReadable(cell) ? curveOf(cell, 0, "value", [k])(k) : null;
-}
-
-/**
- * `pMajority` at each k, averaged over the cells that have a readable vote; empty if none has. The band is the mean of
- * the cells' bands. It does not narrow with more cells, as every cell's modal share errs in the same direction: up.
- */
-export function convergence(cells: readonly VoteCell[], ks: readonly number[]): Estimate[] {
-  const bandFor = memo<Bounded[]>();
-  const bands = cells.filter(isReadable).map((cell) => bandFor(keyOf(cell), () => bandOf(cell, 0, ks)));
-  if (bands.length === 0) return [];
-  return ks.map((_, i) => {
-    const meanAt = (end: End) => mean(bands, (band) => band[i]![end])!;
-    return { value: meanAt("value"), lo: meanAt("lo"), hi: meanAt("hi") };
-  });
-}
-
 /** The smallest odd number of votes at which a curve reaches the target. */
 function firstToReach(curve: Curve): number | null {
   for (let k = 1; k <= USUAL_VOTES; k += 2) if (curve(k) >= TARGET - 1e-12) return k;
@@ -148,9 +125,4 @@ export function votesNeeded(cell: VoteCell): VotesNeeded {
     return { votes: at("value"), lo: at("hi"), hi: borderline ? null : at("lo"), borderline };
   });
   return { ...need };
-}
-
-/** The chance that k votes elect the gold label outright, at each k. */
-export function accuracyByVotes(cells: readonly GoldCell[], ks: readonly number[]): Estimate[] {
-  return accuracyCurve(cells, ks).map(({ majority }) => majority);
 }

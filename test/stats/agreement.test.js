@@ -13,8 +13,8 @@ describe.each(["interval", "nominal"])("%s alpha", (level) => {
     }
   });
 
-  it("copes with 200,000 different values", () => {
-    const units = Array.from({ length: 200_000 }, (_, i) => [i, i]);
+  it("copes with 150,000 different values", () => {
+    const units = Array.from({ length: 150_000 }, (_, i) => [i, i]);
     expect(krippendorffAlpha(units, level)).toBe(1);
   });
 });

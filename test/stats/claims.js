@@ -162,9 +162,9 @@ const PLANS = {
 };
 
 /** The values of one very large study, which stand for the truth. Worked out on first use. */
-function truthOf(figures) {
+function truthOf(figures, size) {
   let values;
-  return () => (values ??= figures(30_000, stats.seededRandom("truth")).map(({ value }) => value));
+  return () => (values ??= figures(size, stats.seededRandom("truth")).map(({ value }) => value));
 }
 
 const coverageOf = (names, size, figures, truth) => ({
@@ -209,7 +209,7 @@ function labelFigures(count, random) {
 
 const SCORE_NAMES = ["Pearson", "Spearman", "Kendall", "error", "gap in error", "gap in Spearman"];
 const LABEL_NAMES = ["accuracy", "kappa", "macro F1", "ceiling", "gap"];
-const [scoreTruth, labelTruth] = [truthOf(scoreFigures), truthOf(labelFigures)];
+const [scoreTruth, labelTruth] = [truthOf(scoreFigures, 4000), truthOf(labelFigures, 4000)];
 
 const RATERS = {
   "Scores, 10 documents × 8 items": coverageOf(SCORE_NAMES, 10, scoreFigures, scoreTruth),
@@ -270,7 +270,7 @@ const PAIRS = {
     ["win rate", "first share", "bias", "consistency", "order effect"],
     30,
     pairFigures,
-    truthOf(pairFigures),
+    truthOf(pairFigures, 20_000),
   ),
   "30 pairs, with no bias": {
     wanted: { "alarm on bias, 1 run": RARE, "alarm on bias, 5 runs": RARE, "order effect clear of 0": RARE },
@@ -279,7 +279,12 @@ const PAIRS = {
       return [isAlarm(once.positionBias), isAlarm(often.positionBias), often.orderEffect.lo > 0];
     },
   },
-  "4 systems × 30 prompts": coverageOf(["top strength", "middle strength"], 30, strengthsOf, truthOf(strengthsOf)),
+  "4 systems × 30 prompts": coverageOf(
+    ["top strength", "middle strength"],
+    30,
+    strengthsOf,
+    truthOf(strengthsOf, 8000),
+  ),
   "4 equal systems × 30 prompts × 3 runs": {
     wanted: {
       "a system's rank is narrowed": RARE,

@@ -1,8 +1,16 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compareAgreement, compareLabels, compareMeans, compareSpread } from "../../src/stats/index.js";
+import {
+  compareAgreement,
+  compareLabels,
+  compareMeans,
+  compareSpread,
+  correct,
+  flagItems,
+} from "../../src/stats/index.js";
 import { benjaminiHochberg } from "../../src/stats/multiplicity.js";
 import { always, expectHonest, near, reference, repeat } from "./helpers.js";
+import { contradicts } from "./scenarios.js";
 
 const split = (a, b) => [...repeat("a", a), ...repeat("b", b)];
 const asPairs = (differences) => differences.map((d) => [[0], [d]]);
@@ -33,6 +41,52 @@ describe("comparing spread", () => {
 
   it("has no interval when the other condition never varied", () => {
     expect(compareSpread([[varied, flat]]).effect).toEqual({ value: 0, lo: null, hi: null });
+  });
+
+  const settled = [
+    [20, 25, 30, 70, 75, 80],
+    [44, 48, 50, 50, 52, 56],
+  ];
+
+  it("finds two items steadier, and speaks only for them", () => {
+    const { effect, p, scope } = compareSpread([settled, settled]);
+    expect([effect, p, scope]).toEqual([
+      near({ value: 0.1441, lo: 0, hi: 0.2155 }, 4),
+      expect.closeTo(0.0000155, 7),
+      "these items",
+    ]);
+  });
+
+  it("tells a fix to three items from a fix to items like them", () => {
+    const others = Array.from({ length: 21 }, (_, i) => [
+      [58, 60, 61, 62, 60, 59],
+      [58, 60, 61, 62, 60, 57 + i / 4],
+    ]);
+    const found = compareSpread([...repeat(settled, 3), ...others]);
+    expect(found).toMatchObject({ scope: "items like these", limitedBy: "items" });
+    expect([found.these.p < 0.001, found.p > 0.05]).toEqual([true, true]);
+  });
+
+  it("matches SciPy's paired t-test of variances over many items", () => {
+    const { pairs, p } = reference.pairedVariances;
+    expect(compareSpread(pairs).p).toBeCloseTo(Math.max(p, 2 / 2 ** pairs.length), 8);
+  });
+
+  it("has no upper end when the baseline's spread could be nothing", () => {
+    const { effect } = compareSpread(
+      repeat(
+        [
+          [5, 5, 5, 5, 9],
+          [1, 3, 5, 7, 9],
+        ],
+        2,
+      ),
+    );
+    expect(effect).toMatchObject({ lo: expect.any(Number), hi: null });
+  });
+
+  it("sees scores that alternated become constant", () => {
+    expect(compareSpread(repeat([[25, 75, 25, 75, 25, 75], repeat(50, 6)], 3)).p).toBeLessThan(0.01);
   });
 
   it("takes the root of the ratio of mean variances", () => {
@@ -115,7 +169,7 @@ describe.each([compareSpread, compareMeans, compareAgreement, compareLabels].map
     const anyPairs = fc.array(fc.tuple(side, side), { maxLength: 8 });
 
     it("gives nulls with nothing to compare", () => {
-      expect(compare([[[1, 2], []]])).toEqual({ effect: null, p: null, items: 0, scope: "these items" });
+      expect(compare([[[1, 2], []]])).toMatchObject({ effect: null, p: null, items: 0, scope: "these items" });
       expect(compare([[[1], [2]]]).p).toBeNull();
     });
 
@@ -127,16 +181,27 @@ describe.each([compareSpread, compareMeans, compareAgreement, compareLabels].map
 
     it("gives a p-value above 0 and an honest effect for any answers", () => {
       always(anyPairs, (pairs) => {
-        const { effect, p } = compare(pairs);
-        expectHonest(effect);
-        return p === null || (p > 0 && p <= 1);
+        const found = compare(pairs);
+        for (const { effect } of [found, found.these]) expectHonest(effect);
+        return [found, found.these].every(({ p }) => p === null || (p > 0 && p <= 1));
       });
+    });
+
+    it("never lets an interval contradict its p, however it is corrected", () => {
+      const shifted = anyPairs.map((pairs) => pairs.map(([a, b]) => [a, b.map((x) => Math.min(x, 0.2))]));
+      always(fc.array(fc.oneof(anyPairs, shifted), { minLength: 1, maxLength: 2 }), fc.nat(20), (sets, untested) =>
+        correct(
+          sets.map((pairs) => compare(pairs)),
+          untested,
+        ).every((found) => !contradicts(found, found.noEffect) && !contradicts(found.these, found.noEffect)),
+      );
     });
 
     it("gives the same p-value whichever condition is the baseline", () => {
       always(anyPairs, (pairs) => {
         const [forward, backward] = [pairs, pairs.map((pair) => pair.toReversed())].map((each) => compare(each).p);
-        return Math.abs(forward - backward) < 0.02;
+        // Far from 5%, one direction may be counted exactly and the other only roughly.
+        return Math.abs(forward - backward) < 0.02 || Math.min(forward, backward) > 0.3;
       });
     });
 
@@ -146,3 +211,50 @@ describe.each([compareSpread, compareMeans, compareAgreement, compareLabels].map
     });
   },
 );
+
+it("counts a cluster of items once, and speaks for other items only from six clusters", () => {
+  const pairs = asPairs(repeat(1, 12));
+  const inClusters = (n) =>
+    compareMeans(
+      pairs,
+      1,
+      pairs.map((_, i) => i % n),
+    );
+  expect(inClusters(6)).toMatchObject({ p: 2 / 64, scope: "items like these" });
+  expect(inClusters(4).scope).toBe("these items");
+});
+
+it("corrects both scopes for versions that were tried and are not shown", () => {
+  const found = compareMeans(asPairs([1, 2, 3, 4, 5, 6]));
+  const [corrected] = correct([found], 4);
+  expect([corrected.p, corrected.these.p]).toEqual([5 * found.p, 5 * found.these.p]);
+  expect([found.effect.lo > 0, corrected.effect.lo]).toEqual([true, 0]);
+});
+
+describe("flagging items", () => {
+  const steady = [58, 59, 60, 60, 61, 62, 60, 57, 63, 60];
+  const coin = [25, 75, 26, 74, 24, 77, 25, 75, 73, 27];
+  const flags = (pairs) => flagItems(pairs, "numbers", compareSpread(pairs));
+
+  it("names the item that was fixed, and no other", () => {
+    const found = flags([[coin, steady.map((x) => x - 10)], ...repeat([steady, steady.toReversed()], 10)]);
+    expect(found.map(({ moved }) => moved)).toEqual([true, ...repeat(false, 10)]);
+    expect([found[0].spread.q < 0.05, found[0].shift.q]).toEqual([true, 1]);
+  });
+
+  it("takes a rise in every score for a shift, and not for a change in spread", () => {
+    const found = flags(repeat([steady, steady.map((x) => x + 7)], 10));
+    expect(found.every(({ spread, shift }) => spread.q > 0.5 && shift.q < 0.001 && shift.effect === 7)).toBe(true);
+  });
+
+  it("does not flag a spread against the overall direction", () => {
+    const found = flags([...repeat([coin, steady], 8), [steady, coin]]);
+    expect([found[0].spread.q < 0.05, found[8].spread.q]).toEqual([true, 1]);
+  });
+
+  it("has no q for an item with too few answers", () => {
+    expect(flags([[[], [1]]])).toEqual([
+      { spread: { effect: null, q: null }, shift: { effect: null, q: null }, moved: false },
+    ]);
+  });
+});

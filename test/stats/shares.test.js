@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { meanOverItems, shareOverItems } from "../../src/stats/items.js";
-import { flipChance, majority, tally, wilson } from "../../src/stats/shares.js";
+import { majority, tally, wilson } from "../../src/stats/shares.js";
 import { always, expectHonest, near, reference, repeat } from "./helpers.js";
 
 describe("a share", () => {
@@ -36,10 +36,6 @@ describe("counting votes", () => {
   it.each([[[]], [[null]], [["a", "b"]], [["a", "a", "b", "b", "c"]]])("elects nothing from %j", (votes) => {
     expect(majority(votes)).toBeNull();
   });
-
-  it("gives the chance that a gate flips, from two calls on", () => {
-    expect([flipChance(1, 2), flipChance(3, 10), flipChance(0, 5), flipChance(1, 1)]).toEqual([1, 42 / 90, 0, null]);
-  });
 });
 
 describe("a figure over items", () => {
@@ -72,6 +68,13 @@ describe("a figure over items", () => {
     const counts = [100, 2, 0].map((n) => ({ k: n === 2 ? 2 : 0, n }));
     expect(shareOverItems(counts).value).toBe(0.5);
     expect(shareOverItems(counts.slice(2))).toBeNull();
+  });
+
+  it("counts the items of a cluster as one draw", () => {
+    const values = [1, 4, 2, 8];
+    expect(meanOverItems([...values, ...values], undefined, [..."abcdabcd"])).toEqual(near(meanOverItems(values)));
+    expect(meanOverItems(values, undefined, [null, null, "a", undefined])).toEqual(near(meanOverItems(values)));
+    expect(meanOverItems(values, [0, 10], [..."aaaa"])).toEqual({ value: 3.75, lo: null, hi: null });
   });
 
   it("never claims certainty", () => {

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { runsToDetectShares, runsToDetectShift, runsToDetectSpread } from "../../src/stats/power.js";
-import { couldStillDiffer, nearestRank, sampleSd } from "../../src/stats/spread.js";
+import { couldStillDiffer, nearestRank, sampleSd } from "../../src/stats/index.js";
 import { always, expectHonest, near, reference, repeat } from "./helpers.js";
 
 describe("the SD", () => {
@@ -36,21 +35,5 @@ describe("a percentile", () => {
     [0, 0.5, null],
   ])("of 1 to %i at %f is %s", (n, q, expected) => {
     expect(nearestRank(countdown(n), q)).toBe(expected);
-  });
-});
-
-describe("the runs that could tell", () => {
-  it("match Cohen's tables", () => {
-    expect(runsToDetectShift(-5, 10)).toBe(64);
-    expect(runsToDetectShares(0.5, 0.75)).toBe(59);
-  });
-
-  it("are the same for halving and doubling the spread", () => {
-    expect([runsToDetectSpread(0.5), runsToDetectSpread(2)]).toEqual([34, 34]);
-  });
-
-  it("are null with no effect or no scale", () => {
-    const runs = [runsToDetectSpread(1), runsToDetectSpread(0), runsToDetectShift(1, 0), runsToDetectShares(1, 1)];
-    expect(runs).toEqual(repeat(null, 4));
   });
 });
