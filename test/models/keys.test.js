@@ -77,6 +77,26 @@ test("an unset apiKeyEnv is refused before any call", async () => {
   expect(server.calls).toEqual([]);
 });
 
+test("headersEnv sends headers that are as secret as a key, and that can change at no cost", async () => {
+  const server = await serve(({ headers }) => `5, says ${headers["api-key"]}`);
+  const model = { ...server.model, headersEnv: { "Api-Key": "MINE" } };
+  expect((await score(model)).tables.samples[0].text).toBe("5, says [secret]");
+  vi.stubEnv("MINE", "another-key-0008");
+  expect((await score(model)).calls.new).toBe(0);
+  expect(read("calls.jsonl")).not.toContain("own-key");
+});
+
+test.each([
+  [{ "api-key": "UNSET" }, /headersEnv names for api-key is not set/],
+  [{ "api-key": "sk-the-key-itself" }, /headersEnv.api-key: must be the name of an environment variable/],
+  [{ "api key": "MINE" }, /cannot be the name of a header/],
+  [{ "api-key": "OPENAI_CUSTOM_HEADERS" }, /holds a line break/],
+])("headersEnv %j is refused before any call", async (headersEnv, message) => {
+  const server = await serve();
+  await expect(score({ ...server.model, headersEnv })).rejects.toThrow(message);
+  expect(server.calls).toEqual([]);
+});
+
 test("no key reaches a log, result, report or error, even when the server echoes it", async () => {
   const server = await serve((call) => {
     const echo = `${call.headers.authorization} at ${call.url}`;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { repeatProbe } from "llm-retest";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { cli, folder, logLines, read, write } from "../support/folder.js";
 
 beforeEach(() => void folder());
@@ -74,4 +74,43 @@ test("a function gets its own copy of the request, and times out even if it igno
   };
   const result = await probe({ call }, { timeout: 0.05, params: { a: 1 } });
   expect([lengths, result.calls.failed]).toEqual([[2, 2], 2]);
+});
+
+test("a function learns where it is, and may say what it used", async () => {
+  const call = ({ item, condition, rep }) => ({
+    text: `${item.repo} ${condition} ${rep}`,
+    usage: { prompt_tokens: 900, output_tokens: 40 },
+  });
+  const { tables } = await probe({ call }, { items: [{ id: "a", repo: "x" }], conditions: { plain: {} } });
+  expect(tables.samples).toMatchObject([
+    { text: "x plain 0", input_tokens: 900, output_tokens: 40 },
+    { text: "x plain 1" },
+  ]);
+});
+
+describe("with one prompt for all items, a versioned function's answer is reused", () => {
+  async function ask(call, items, conditions) {
+    const { tables, calls } = await probe({ call, version: "1" }, { items, conditions, runs: 1 });
+    return [tables.samples.map(({ text }) => text).join(), calls.new];
+  }
+  const item = (id, repo = id) => ({ id, repo });
+
+  test("only for the item that it looked at", async () => {
+    const call = ({ item }) => item.repo;
+    expect(await ask(call, [item("a"), item("b")])).toEqual(["a,b", 2]);
+    expect(await ask(call, [item("a"), item("b", "edited")])).toEqual(["a,edited", 1]);
+    expect(await ask(call, [item("a"), item("b")])).toEqual(["a,b", 0]);
+    expect((await ask(call, [item("b"), item("a")]))[0]).toBe("b,a");
+  });
+
+  test("only under the condition that it looked at", async () => {
+    const call = ({ condition }) => condition;
+    await ask(call, undefined, { old: {} });
+    expect(await ask(call, undefined, { new: {} })).toEqual(["new", 1]);
+  });
+
+  test("anywhere, if it looked at neither", async () => {
+    await ask(() => "hi", [item("a")], { old: {} });
+    expect(await ask(() => "hi", [item("a", "edited")], { new: {} })).toEqual(["hi", 0]);
+  });
 });

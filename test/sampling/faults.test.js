@@ -1,11 +1,17 @@
+import { readdirSync, rmSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/stats/random.js";
 import { cli, folder, read } from "../support/folder.js";
+import { ANSWERS_AS_ERRORS, ERRORS_OF_ONE_SAMPLE, geminiQuota } from "../support/provider-errors.js";
 import { completion, serve } from "../support/server.js";
 
 const [ITEMS, RUNS, CONCURRENCY, KILLS] = [500, 20, 32, 20];
 
-/** Each fault, and the status of the sample that it leaves, if it leaves one. */
+const gzipped = ({ response }, text) =>
+  response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(JSON.stringify(completion(text))));
+
+/** Each fault, the status of the sample that it leaves, if it leaves one, and whether that has no text. */
 const FAULTS = [
   [null, (call) => call.send(500, { error: { message: "boom" } }, { "retry-after-ms": "1" })],
   [null, (call) => call.send(503, "busy", { "retry-after-ms": "1" })],
@@ -18,8 +24,12 @@ const FAULTS = [
   [null, (call, text) => call.send(200, completion(text), { "helicone-cache": "HIT" })],
   ["truncated", (call, text) => call.send(200, completion(text, { finish: "length" }))],
   ["refused", (call, text) => call.send(200, completion(null, { message: { refusal: text } }))],
-  ["empty", (call) => call.send(200, completion(""))],
-  ["timeout", () => {}],
+  ["empty", (call) => call.send(200, completion("")), true],
+  ["timeout", () => {}, true],
+  ["ok", gzipped],
+  [null, (call) => call.send(429, geminiQuota("GenerateRequestsPerMinute", "0.001s"))],
+  ...ERRORS_OF_ONE_SAMPLE.map(([, respond]) => [null, respond]),
+  ...ANSWERS_AS_ERRORS.map(([, status, respond]) => [status, respond, status !== "ok"]),
 ];
 
 test("10,000 samples, a fifth of the calls faulty and 20 kills: each is there once, as the server sent it", async () => {
@@ -33,14 +43,14 @@ test("10,000 samples, a fifth of the calls faulty and 20 kills: each is there on
       running.child.kill("SIGKILL");
     }
     const fault = random() < 0.2 && FAULTS[Math.floor(random() * FAULTS.length)];
-    const [status, respond] = fault || ["ok", (call, text) => call.send(200, completion(text))];
+    const [status, respond, isBlank] = fault || ["ok", (call, text) => call.send(200, completion(text))];
     const text = `call ${call.index}`;
     // The seed tells the server which sample it is being asked for.
     const sample = `${call.prompt}/${call.body.seed}`;
     if (status)
       sent.set(sample, [
         ...(sent.get(sample) ?? []),
-        { status, text: status === "empty" || status === "timeout" ? "" : text },
+        { status, text: isBlank ? "" : text },
       ]);
     respond(call, text);
   });
@@ -61,6 +71,8 @@ test("10,000 samples, a fifth of the calls faulty and 20 kills: each is there on
   for (let tries = 0; outcome?.status !== 0 && tries < KILLS + 15; tries++) {
     running = cli(["run", "study.yaml", "--json", "out.json"]);
     outcome = await running;
+    // A killed run's lock would take seconds to go stale.
+    for (const name of readdirSync(".")) if (name.endsWith(".lock")) rmSync(name, { recursive: true });
   }
   expect([outcome.status, kills]).toEqual([0, KILLS]);
 
