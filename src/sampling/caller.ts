@@ -35,7 +35,8 @@ export class Caller {
   /** `items` is how many items it will be asked about. */
   static async open(session: Session, model: Model, width: Width, items: number): Promise<Caller> {
     const backend = await connect(model.connection!, session.rules.underLoad ?? false);
-    return new Caller(session, model, backend, new Dispatcher(session, model, width), new OutageWatch(items));
+    const watch = new OutageWatch(items, width.most);
+    return new Caller(session, model, backend, new Dispatcher(session, model, width), watch);
   }
 
   async draw(job: Job): Promise<void> {
@@ -54,9 +55,8 @@ export class Caller {
 
   /** Once the last sample is drawn: decides whether the time-outs that no answer followed are data or an outage. */
   close(): void {
-    const { stop } = this.session;
     if (this.watch.endedDown) this.haltAsDown();
-    else if (!stop || stop.reason === "budget") this.confirm(this.watch.failures);
+    else this.confirm(this.watch.suspects);
   }
 
   private async ask(job: Job): Promise<void> {
@@ -99,12 +99,14 @@ export class Caller {
     return !rules.underLoad && !attemptsAt(log, job).some(failedAlike);
   }
 
+  /** Makes time-outs data, unless the run was stopped by a fault or the user, either of which may mean an outage. */
   private confirm(failures: readonly Settled[]): void {
+    if (this.session.stop && this.session.stop.reason !== "budget") return;
     for (const { attempt } of failures) if (attempt.unconfirmed) this.session.log.append("slow", { id: attempt.id });
   }
 
   private haltAsDown(): void {
-    const { failures } = this.watch;
+    const failures = this.watch.inARow;
     const { attempt } = failures.at(-1)!;
     const fix =
       attempt.outcome === "timeout"

@@ -13,47 +13,58 @@ export interface Settled {
 }
 
 /**
- * Tells a model that is down from one that is slow or fails on a particular item. An answer shows that it was up for
- * every call that began earlier, so the failures in a row are those that began after the last call that was answered.
+ * Tells a model that is down from one that is slow or fails on a particular item. Time-outs end last even on a healthy
+ * server, so calls count in the order in which they began.
  */
 export class OutageWatch {
-  failures: Settled[] = [];
-  private lastAnswered = -1;
+  /** The failures that may be part of an outage. */
+  suspects: Settled[] = [];
+  private lastAnswered = -Infinity;
   private readonly answeredItems = new Set<string>();
 
-  constructor(private readonly totalItems: number) {}
+  /** `width` is the most calls in flight. */
+  constructor(
+    private readonly totalItems: number,
+    private readonly width: number,
+  ) {}
 
+  /** Whether a call has been answered that surely arrived later. Those that are sent together can overtake each other. */
   wasUpFor(began: number): boolean {
-    return began < this.lastAnswered;
+    return began + this.width <= this.lastAnswered;
   }
 
   noteFailure(failure: Settled): void {
-    if (!this.wasUpFor(failure.began)) this.failures.push(failure);
+    if (!this.wasUpFor(failure.began)) this.suspects.push(failure);
   }
 
-  /** Returns the failures that this answer shows to have been no outage. */
+  /** Returns the suspects that this answer clears. */
   noteAnswer({ item, began }: Settled): Settled[] {
     this.answeredItems.add(item);
     this.lastAnswered = Math.max(this.lastAnswered, began);
-    const cleared = this.failures.filter((failure) => this.wasUpFor(failure.began));
-    if (cleared.length > 0) this.failures = this.failures.filter((failure) => !this.wasUpFor(failure.began));
+    const cleared = this.suspects.filter((failure) => this.wasUpFor(failure.began));
+    if (cleared.length > 0) this.suspects = this.suspects.filter((failure) => !this.wasUpFor(failure.began));
     return cleared;
   }
 
+  get inARow(): Settled[] {
+    return this.suspects.filter(({ began }) => began > this.lastAnswered);
+  }
+
   get isDown(): boolean {
-    const { length } = this.failures;
+    const { length } = this.inARow;
     return length >= DOWN.narrow || (length >= DOWN.widespread && this.isWidespread);
   }
 
   /** With no more calls to come, fewer time-outs have to decide it. Errors need no verdict, since they are never data. */
   get endedDown(): boolean {
-    const timeouts = this.failures.filter(({ attempt }) => attempt.outcome === "timeout");
-    return timeouts.length > 0 && (this.isDown || (this.failures.length >= DOWN.atEnd && this.isWidespread));
+    const { inARow } = this;
+    const hasTimeouts = inARow.some(({ attempt }) => attempt.outcome === "timeout");
+    return hasTimeouts && (this.isDown || (inARow.length >= DOWN.atEnd && this.isWidespread));
   }
 
   /** Whether the items cannot be to blame: they are too many, or one of them has been answered in time. */
   private get isWidespread(): boolean {
-    const items = distinct(this.failures.map(({ item }) => item));
+    const items = distinct(this.inARow.map(({ item }) => item));
     return (
       items.length >= Math.min(WIDESPREAD_ITEMS, this.totalItems) || items.some((item) => this.answeredItems.has(item))
     );

@@ -55,11 +55,14 @@ test.each([
   ["temperature", () => providers.anthropic("claude-haiku-4-5"), { temperature: 1.5 }],
   ["temperature", () => providers.openai("o3"), { temperature: 0 }],
   ["temperature", () => createOpenAIV2(settings()).chat("o3"), { temperature: 0 }],
-])("a provider that drops or changes %s stops the run after one call, which is no data", async (name, model, params) => {
-  const error = await score(model(), { params, runs: 20 }).catch((thrown) => thrown);
-  expect(error.message).toMatch(new RegExp(`dropped or changed ${name}.*changes the experiment`));
-  expect([server.calls.length, statuses(error.result)]).toEqual([1, ["error"]]);
-});
+])(
+  "a provider that drops or changes %s stops the run after one call, which is no data",
+  async (name, model, params) => {
+    const error = await score(model(), { params, runs: 20 }).catch((thrown) => thrown);
+    expect(error.message).toMatch(new RegExp(`dropped or changed ${name}.*changes the experiment`));
+    expect([server.calls.length, statuses(error.result)]).toEqual([1, ["error"]]);
+  },
+);
 
 test("a warning about something that the user did not set stops nothing", async () => {
   expect(statuses(await score(providers.anthropic("claude-not-yet-known")))).toEqual(["ok", "ok"]);
@@ -109,7 +112,7 @@ test("another address or protocol draws anew, and the page verifies", async () =
   const results = [];
   for (const model of [...models, { name: "m", baseURL: server.url }]) results.push(await score(model));
   expect(results.map(({ calls }) => calls.new)).toEqual([2, 2, 2, 2]);
-  expect(await verify(await report({ sections: results.slice(0, 1) }))).toMatchObject({ ok: true });
+  expect(await verify(await report({ sections: results.slice(0, 1) }))).toMatchObject({ verdict: "verified" });
 });
 
 test("it takes a price and a pin as { sdk }", async () => {

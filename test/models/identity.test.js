@@ -29,7 +29,7 @@ test.each([
   for (const value of ["a", "b", undefined, "a", "b", undefined])
     drawn.push((await score("s", { ...server.model, ...marked(value) })).calls.new);
   expect(drawn).toEqual([2, 2, 2, 0, 0, 0]);
-  expect((await history({ name: "s" })).every(({ complete }) => complete)).toBe(true);
+  expect((await history("s")).every(({ complete }) => complete)).toBe(true);
 });
 
 test("a query tells a model from one that was asked with none", async () => {

@@ -20,10 +20,10 @@ test.each([
   [1, 100],
   [4, 25],
   [100, 1],
-  [1, 10],
+  [1, 14],
 ])("a server that hangs after three calls stops %i items × %i runs, and its time-outs are no data", async (n, runs) => {
   const server = await serve(hangsAfter(3));
-  const run = () => score(server, { items: items(n), runs, concurrency: 16 }).catch((error) => error);
+  const run = () => score(server, { items: items(n), runs }).catch((error) => error);
   const error = await run();
   expect(error).toBeInstanceOf(IncompleteError);
   expect(error.message).toMatch(/no answer came in time.*failed samples in a row.*Check the server/);

@@ -47,11 +47,7 @@ test("10,000 samples, a fifth of the calls faulty and 20 kills: each is there on
     const text = `call ${call.index}`;
     // The seed tells the server which sample it is being asked for.
     const sample = `${call.prompt}/${call.body.seed}`;
-    if (status)
-      sent.set(sample, [
-        ...(sent.get(sample) ?? []),
-        { status, text: isBlank ? "" : text },
-      ]);
+    if (status) sent.set(sample, [...(sent.get(sample) ?? []), { status, text: isBlank ? "" : text }]);
     respond(call, text);
   });
   const items = Array.from({ length: ITEMS }, (_, i) => ({ id: `q${i}` }));
