@@ -46,7 +46,7 @@ test.each(RECIPES)("the recipe %s asks the right path with the right key", async
   const options = new Function(...Object.keys(providers), `{ ${local}; return { model, params }; } var params;`)(
     ...Object.values(providers),
   );
-  if (typeof options.model === "string") vi.stubEnv("OPENAI_BASE_URL", server.url);
+  vi.stubEnv("OPENAI_BASE_URL", typeof options.model === "string" ? server.url : `${server.url}/default`);
 
   const result = await scoreRuns({ ...options, prompt: "Score it.", scale: [0, 10], runs: 1 });
   const [{ url, headers, body }] = server.calls;
