@@ -58,6 +58,9 @@ const place = (file: string, { source }: NotebookCell, i: number) =>
 /** A page must not pass for the whole notebook when part of it never ran. */
 function checkRan(file: string, { cells, metadata }: z.infer<typeof notebook>): void {
   const savesErrors = metadata?.language_info?.launcher === OUR_KERNEL.launcher;
+  // nbconvert numbers no cell in a plain tslab, but it saves a notebook only if all of them ran.
+  const ranUnnumbered =
+    !cells.some(({ execution_count }) => execution_count) && cells.some(({ outputs }) => outputs.length > 0);
   for (const [i, cell] of cells.entries()) {
     if (!hasCode(cell)) continue;
     const failure = failureOf(cell, savesErrors);
@@ -66,7 +69,7 @@ function checkRan(file: string, { cells, metadata }: z.infer<typeof notebook>): 
         `${place(file, cell, i)} failed with: ${firstLine(withoutSecrets(failure))}\nMend it, then run and save the notebook.`,
       );
     }
-    if (!cell.execution_count)
+    if (!cell.execution_count && !ranUnnumbered)
       throw new InputError(`${place(file, cell, i)} has not been run. Run and save it, or add --execute.`);
   }
 }

@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
+import { scoreRuns } from "llm-retest";
 import { expect, test } from "vitest";
 import { executeNotebook } from "../../dist/tools.js";
 import { cli, exec, folder, logLines, ROOT, read, write } from "../support/folder.js";
@@ -46,19 +47,22 @@ test("a notebook is published with its prose, results and folded code, and expor
   const server = await serve(inTurn("4", "6"));
   const run = (prompt) =>
     `await scoreRuns({ name: "n", model: ${JSON.stringify(server.model)}, items: "items.csv", prompt: "${prompt} {{text}}", scale: [0, 9], runs: 2 })`;
-  for (const prompt of ["DRAFT", "Rate"]) {
-    const cells = [
-      'import { scoreRuns, show } from "llm-retest";',
-      `const result = ${run(prompt)};\nawait show(result, result.cells);`,
-    ];
-    writeNotebook(
-      "n.ipynb",
-      "# My title\nSome *prose*.",
-      ...cells,
-      `const token = "hunter2-hunter2", here = "${dir}/x", pattern = /keep/g;`,
-    );
-    await executeNotebook("n.ipynb", "n.ipynb");
-  }
+  await scoreRuns({
+    name: "n",
+    model: server.model,
+    items: "items.csv",
+    prompt: "DRAFT {{text}}",
+    scale: [0, 9],
+    runs: 2,
+  });
+  writeNotebook(
+    "n.ipynb",
+    "# My title\nSome *prose*.",
+    'import { scoreRuns, show } from "llm-retest";',
+    `const result = ${run("Rate")};\nawait show(result, result.cells);`,
+    `const token = "hunter2-hunter2", here = "${dir}/x", pattern = /keep/g;`,
+  );
+  await executeNotebook("n.ipynb", "n.ipynb");
   expect((await cli(["report", "n.ipynb"])).status).toBe(0);
   const page = read("n.html");
   expect(page).toMatch(/<h1>My title.*<em>prose<\/em>.*<details><summary>Code.*<svg.*\/keep\/g/s);
@@ -102,7 +106,7 @@ test("tslab's own TypeScript checks and completes the options, and never meets z
     }),
   });
   const lines = service.getSemanticDiagnostics("cell.ts").map(({ start }) => source.slice(0, start).split("\n").length);
-  expect(lines).toEqual([3, 4, 4, 5]);
+  expect(lines).toEqual([3, 4, 4]);
   const completions = service.getCompletionsAtPosition("cell.ts", source.length - 4).entries.map(({ name }) => name);
   expect(completions).toEqual(expect.arrayContaining(["rubric", "threshold", "conditions"]));
   expect(

@@ -29,6 +29,15 @@ test("an error that a cell caught and printed is no failure, and nor is a cell o
   expect((await publish(cells, { language_info: { launcher: "llm-retest" } })).status).toBe(0);
 });
 
+test("a notebook that nbconvert ran in a plain tslab has no cell numbers, and is published", async () => {
+  folder();
+  const cells = [
+    code("quiet()", { execution_count: null }),
+    code("warn()", { execution_count: null, ...stderr("Careful.") }),
+  ];
+  expect((await publish(cells)).status).toBe(0);
+});
+
 test("pasted images are inside the page, and a lost one is named", async () => {
   folder();
   const source =

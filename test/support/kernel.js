@@ -32,7 +32,7 @@ export async function startKernel(argv = kernelSpec().argv) {
       const [{ msg_type }, parent, , content] = frames.slice(-4).map((frame) => JSON.parse(frame));
       const { outputs, finish } = requests.get(parent.msg_id) ?? {};
       if (content.execution_state === "idle") finish?.();
-      else if (msg_type !== "status") outputs?.push({ output_type: msg_type, ...content });
+      else if (!["status", "execute_input"].includes(msg_type)) outputs?.push({ output_type: msg_type, ...content });
     }
   })();
 

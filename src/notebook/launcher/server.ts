@@ -5,8 +5,8 @@ import type { Cells, Failure } from "./cells.js";
 import { tslabPart } from "./parts.js";
 import { stop } from "./stops.js";
 
-// Two messages of Jupyter's protocol that tslab lacks: `error`, without which a saved notebook does not show that a cell
-// failed, and `interrupt_request`, which stands in for a signal on Windows.
+// Three messages of Jupyter's protocol that tslab lacks. Without `execute_input` and `error`, a saved notebook does not
+// show that a cell ran, or that it failed. `interrupt_request` stands in for a signal on Windows.
 // https://jupyter-client.readthedocs.io/en/latest/messaging.html
 
 interface Socket {
@@ -41,12 +41,14 @@ export function serve(cells: Cells, connectionFile: string): Promise<void> {
 
   // tslab queues each request, and later hands on its code alone. So the code is put in a box, with the request.
   let arriving: Header;
+  let executions = 0;
   interface Job {
     source: string;
     request: Header;
     failure?: Failure;
   }
   async function execute(job: Job): Promise<boolean> {
+    reply(server.iopub, [], job.request, "execute_input", { code: job.source, execution_count: ++executions });
     job.failure = await cells.run(job.source, Date.parse(job.request.date));
     if (job.failure) reply(server.iopub, [], job.request, "error", job.failure);
     return !job.failure;
