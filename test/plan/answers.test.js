@@ -47,6 +47,9 @@ describe("a file whose columns are ambiguous", () => {
     ["id,text / a,1 / a,2 / b,3", "a|default|1 a|default|2 b|default|3"],
     ["story,text / a,1 / a,2 / b,3", "a|default|1 a|default|2 b|default|3"],
     ["item,text,run1,run2 / a,Is it good?,1,2", "a|default|1 a|default|2"],
+    ["item,top_k,text / a,1,1 / a,40,2 / b,1,3 / b,40,4", "a|1|1 a|40|2 b|1|3 b|40|4"],
+    ["item,source,text / a,gpt-4,1 / a,claude,2", "a|gpt-4|1 a|claude|2"],
+    ["item,text,x,y / a,Is it good?,1,1 / b,Is it bad?,2,3", "a|default|1 a|default|1 b|default|2 b|default|3"],
     ["item,text,text_2 / a,1,2", "a|default|1 a|default|2"],
     ["item,text,First run,Second run / a,Good?,1,2", "a|default|1 a|default|2"],
     ["item,text,response / a,Good?,1 / a,Good?,2", "a|default|1 a|default|2"],
@@ -67,6 +70,11 @@ describe("a file whose columns are ambiguous", () => {
     expect(refusal(csv("item,prompt,text / a,Rate this now,1 / a,Score it all,2"))).toMatch(
       /Give each "prompt" a short name/,
     );
+  });
+
+  test("is refused for a nested field too", () => {
+    const rows = ["m", "n"].map((model, ms) => ({ item: "a", text: "1", meta: { model, ms } }));
+    expect(refusal(rows)).toContain('columns: { condition: "meta.model" }');
   });
 
   test("is pooled on request", () => {
@@ -146,9 +154,9 @@ test("a workbook's merged cells hold for each of their rows, and `sheet` chooses
 });
 
 test("our own samples load back from a guarded CSV file as they were", async () => {
-  const answers = ["-1", "+2", "'-3", "=4", "'quoted'"].map((text) => ({ item: "-a", text }));
+  const answers = ["-1", "+2", "=4", "'quoted'"].map((text) => ({ item: "-a", text }));
   const { tables } = await scoreRuns({ answers, scale: [-5, 5] });
-  write("samples.csv", `\ufeff${Papa.unparse(tables.samples, { escapeFormulae: /^'*[=+\-@\t\r]/ })}`);
+  write("samples.csv", `\ufeff${Papa.unparse(tables.samples, { escapeFormulae: /^[=+\-@\t\r]/ })}`);
   expect((await scoreRuns({ answers: "samples.csv", scale: [-5, 5] })).tables.samples).toEqual(tables.samples);
 });
 

@@ -1,16 +1,19 @@
-import { groupBy, obtain } from "../../base/collections.js";
+import { countIf, groupBy, isRecord, obtain } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import { list } from "../../base/text.js";
+import { fold, list } from "../../base/text.js";
 import type { Sample } from "../../evidence/types.js";
 import type { ColumnsOption } from "../../plan/row-source.js";
 import { type InputRow, textOf } from "../../plan/rows.js";
-import { GOLD } from "./column-names.js";
+import { GOLD, ID, OBSERVED, PEOPLE_OR_CHOICES } from "./column-names.js";
 import { findGroupings, type Grouping, type Spare } from "./grouping.js";
 import { columnsLine, namedIn } from "./layout.js";
 import { likelyText } from "./wide.js";
 
 /** Names end up in tables and pages, so a column of sentences is never offered as one. */
 const isProse = ({ values }: Spare) => values.some((value) => value && /\S\s+\S+\s+\S|[?\n]|^.{60}/.test(value));
+
+/** Every two columns are compared, so their number is capped. */
+const MOST_COMPARED = 30;
 
 const quoted = (names: string[]) => list(names.map((name) => `"${name}"`));
 
@@ -21,11 +24,16 @@ const quoted = (names: string[]) => list(names.map((name) => `"${name}"`));
 export function ambiguityCheck(claimed: ReadonlySet<string>, given: ColumnsOption, guessed: ColumnsOption) {
   const spares = new Map<string, Spare>();
   const cellOf: Sample[][] = [];
+  function note(name: string, value: unknown): void {
+    if (claimed.has(name)) return;
+    obtain(spares, name, () => ({ name, values: [] })).values[cellOf.length] = textOf(value).trim() || undefined;
+  }
   return {
     add(row: InputRow, cell: Sample[]): void {
       for (const [name, value] of row) {
         if (claimed.has(name)) continue;
-        obtain(spares, name, () => ({ name, values: [] })).values[cellOf.length] = textOf(value).trim() || undefined;
+        if (isRecord(value)) for (const key of Object.keys(value)) note(`${name}.${fold(key)}`, value[key]);
+        else note(name, value);
       }
       cellOf.push(cell);
     },
@@ -60,7 +68,19 @@ function answersBeside(spares: Spare[], cells: number[][], cellOf: Sample[][]): 
   if (!cells.every(isSteady)) return undefined;
   const unrepeated = cells.every(({ length }) => length === 1);
   const varies = ({ values }: Spare) => cells.some((cell) => cell.some((row) => values[row] !== values[cell[0]!]));
-  return likelyText(["text", ...spares.filter((spare) => unrepeated || varies(spare)).map(({ name }) => name)]);
+  const names = spares.filter((spare) => unrepeated || varies(spare)).map(({ name }) => name);
+  const asksSomething = unrepeated && cellOf.every(([sample]) => /\s/.test(sample!.text!));
+  return likelyText(["text", ...names]) ?? (asksSomething ? alike(spares) : undefined);
+}
+
+/** Runs of any name give themselves away by holding the same values as each other. */
+function alike(spares: Spare[]): string[] | undefined {
+  const open = spares.filter(({ name }) => ![PEOPLE_OR_CHOICES, OBSERVED, GOLD, ID].some((known) => known.test(name)));
+  const agree = (a: Spare, b: Spare) =>
+    a !== b &&
+    countIf(a.values.keys(), (row) => a.values[row] && a.values[row] === b.values[row]) > a.values.length / 3;
+  const runs = open.slice(0, MOST_COMPARED).filter((a, _, all) => all.some((b) => agree(a, b)));
+  return runs.length > 0 ? runs.map(({ name }) => name) : undefined;
 }
 
 function advice(

@@ -33,7 +33,7 @@ export const GOLD = endingIn("target|expected|truth|reference|(?:gold|correct|ex
 export const OBSERVED = new RegExp(
   "score|rating|grade|correct|expect|pars|extract|verdict|label|vote|value|predict|answer|response|output|result|" +
     "match|latency|duration|elapsed|token|cost|time|date|created|_at$|_ms$|note|comment|remark|reason|explanation|" +
-    "rationale|error|seed|hash|fingerprint|logprob|confidence|length|valid|pass|status|served|finish|cache",
+    "rationale|error|seed|hash|fingerprint|logprob|confidence|length|valid|pass|status|finish|cache",
 );
 
 /** Numbered columns that are no runs. */

@@ -1,5 +1,5 @@
 import { countIf, groupBy } from "../../base/collections.js";
-import { ID, OBSERVED, QUESTION, RUN, SETTING, SUBJECT } from "./column-names.js";
+import { ID, MODEL_NAME, OBSERVED, QUESTION, RUN, SETTING, SUBJECT } from "./column-names.js";
 
 /** A column that nothing reads, with its value in each row. */
 export interface Spare {
@@ -44,24 +44,33 @@ export function findGroupings(spares: Spare[], start: Cells, known: Known): Grou
 function roleOf(spare: Spare, cells: Cells, { hasItem, hasCondition, settled }: Known): Grouping["role"] | undefined {
   const { name, values } = spare;
   const kinds = new Set(values.filter((value) => value !== undefined));
-  if (SUBJECT.test(name) && !name.startsWith("served") && !hasCondition && kinds.size > 1) return "condition";
+  // One condition may be served by several snapshots of its model.
+  if (name.startsWith("served")) return undefined;
+  if (SUBJECT.test(name) && !hasCondition && kinds.size > 1) return "condition";
   // A blank beside a value is a setting too: with a rubric and without.
   if (!cells.some((cell) => cell.some((row) => values[row] !== values[cell[0]!]))) return undefined;
-  if (SUBJECT.test(name)) return name.startsWith("served") ? undefined : "condition";
+  if (SUBJECT.test(name)) return "condition";
   if (QUESTION.test(name) && !(hasItem && OBSERVED.test(name))) return "item";
   if (SETTING.test(name)) return hasItem || !name.includes("prompt") ? "condition" : "item";
 
   const split = cells.map((cell) => tallyOf(spare, cell)).filter(({ length }) => length > 1);
   const repeatsInCell = split.some((tally) => tally.some((rows) => rows > 1));
   const recurs = repeatsInCell || kinds.size <= countIf(values, Boolean) / 2;
+  const namesModels = [...kinds].every((value) => /^\S{1,60}$/.test(value) && MODEL_NAME.test(value.toLowerCase()));
+  if (!settled && namesModels && split.length > 0) return "condition";
   if (split.length === 0 || !recurs) return undefined;
   if (ID.test(name) && !RUN.test(name) && (repeatsInCell || !hasItem)) return "item";
-  if (settled || OBSERVED.test(name)) return undefined;
+  if (settled) return undefined;
+
+  // Measurements fall unevenly. A design gives each of its levels as many calls.
+  const even = split.filter((tally) => tally.every((rows) => rows === tally[0]));
   const numeric = [...kinds].every((value) => /^(?:-?[\d.,]+|true|false)$/i.test(value));
-  const countsRuns = RUN.test(name) || [...kinds].every((value) => /^\d+$/.test(value));
+  if (OBSERVED.test(name)) {
+    const crossed = cells.length > 1 && countIf(even, ({ length }) => length === kinds.size) === cells.length;
+    return crossed && repeatsInCell && !numeric ? "condition" : undefined;
+  }
+  const countsRuns = RUN.test(name) || [...kinds].every((value) => /^\d+$/.test(value) && Number(value) <= kinds.size);
   if (!repeatsInCell && countsRuns) return undefined;
   if (!hasItem) return "item";
-  // Numbers are mostly measurements, which fall unevenly. A design gives each of its levels as many calls.
-  const even = countIf(split, (tally) => tally.every((rows) => rows === tally[0]));
-  return !numeric || even >= cells.length / 2 ? "condition" : undefined;
+  return !numeric || even.length >= cells.length / 2 ? "condition" : undefined;
 }

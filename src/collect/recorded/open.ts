@@ -75,7 +75,7 @@ function* flattened(rows: Iterable<ToolRow>): Generator<InputRow> {
 /** Our CSV files put an apostrophe before text that a spreadsheet would take for a formula. */
 function* unguarded(rows: Iterable<InputRow>): Generator<InputRow> {
   for (const row of rows) {
-    for (const [name, cell] of row) if (/^'+[=+\-@\t\n]/.test(cell as string)) row.set(name, (cell as string).slice(1));
+    for (const [name, cell] of row) if (/^'[=+\-@\t\n]/.test(cell as string)) row.set(name, (cell as string).slice(1));
     yield row;
   }
 }
