@@ -38,8 +38,6 @@ export interface KindPlan extends Pick<Surroundings, "scale" | "labels" | "schem
   remembered?(items: readonly Item[]): Record<string, unknown>;
 }
 
-export type Blueprint = KindPlan;
-
 /** An experiment's calls, laid out against its log. */
 export interface Plan {
   run: Omit<Run, "id" | "at">;

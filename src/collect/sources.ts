@@ -37,8 +37,6 @@ export interface SampleSource<Settings = unknown> extends Pick<Tools, "experimen
   gather(): Promise<Gathered & Partial<Pick<Drawn, "end">>>;
 }
 
-export type Source<Settings = unknown> = SampleSource<Settings>;
-
 /** The options that shape calls, which mean nothing for answers recorded elsewhere. */
 export const ASKING_ONLY = [
   ...["model", "prompt", "system", "params", "conditions", "grid", "structured", "perturb", "runs"],

@@ -17,8 +17,6 @@ export interface RunningSpread {
   describe(cells: Value[][]): string | null;
 }
 
-export type Glance = RunningSpread;
-
 /** Shows progress while `work` draws the samples that `surveys` lack. */
 export async function watch(
   name: string,

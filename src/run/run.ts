@@ -1,25 +1,30 @@
 import type * as z from "zod";
 import { checkLimits, pins } from "../analysis/gate.js";
 import { isTracing } from "../base/trace.js";
-import type { Context } from "../collect/types.js";
+import type { Context, Prepared } from "../collect/types.js";
 import type { Kind } from "../kinds/kind.js";
 import { validate } from "../plan/validate.js";
 import { ExpectationError, IncompleteError } from "./errors.js";
+import { collectSooner } from "./heap.js";
 import { backingOf, toResult } from "./result.js";
 import type { AnyResult, Summary } from "./result-types.js";
 
 /** The options of a call, validated. An export replays, whatever the study or notebook says. */
-export const checkedOptions = <Schema extends z.ZodType<object>>(schema: Schema, input: unknown): z.output<Schema> =>
-  replayingIfTraced(validate(schema, input));
-
-export function replayingIfTraced<T extends object>(options: T): T {
+export function checkedOptions<Schema extends z.ZodType<object>>(schema: Schema, input: unknown): z.output<Schema> {
+  const options = validate(schema, input);
   return isTracing() ? { ...options, offline: true, fresh: undefined } : options;
 }
 
 /** Checks and plans an experiment, with no call. The function that comes back runs it, to its end or as far as it gets. */
 export function prepare(kind: Kind, input: unknown, context: Context): () => Promise<AnyResult> {
   const options = checkedOptions(kind.options, input);
-  const prepared = kind.prepare(options, context);
+  let prepared: Prepared<unknown>;
+  const undo = collectSooner();
+  try {
+    prepared = kind.prepare(options, context);
+  } finally {
+    undo();
+  }
   if (prepared.outline.expect) checkLimits(prepared.outline.expect, kind.tables.cells!);
   if (options.dryRun) {
     return async () => {
@@ -30,7 +35,11 @@ export function prepare(kind: Kind, input: unknown, context: Context): () => Pro
       );
     };
   }
-  return async () => toResult({ ...(await prepared.collect()), origin: { options, dir: context.dir } });
+  const run = async () => toResult({ ...(await prepared.collect()), origin: { options, dir: context.dir } });
+  return () => {
+    const undo = collectSooner();
+    return run().finally(undo);
+  };
 }
 
 /** Throws if the run was stopped by anything but its own budget, or if another model answered than the pinned one. */

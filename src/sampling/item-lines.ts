@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "safe-stable-stringify";
 import { memoise } from "../base/collections.js";
 import { hash } from "../base/hash.js";
+import { digestOfPieces } from "../base/pieces.js";
 import type { ItemRow, LineTypes, Span } from "./format.js";
 import type { CallLog } from "./log.js";
 
@@ -18,9 +18,12 @@ const lengthOf = (value: unknown) => JSON.stringify(value).length;
 
 /** The rows under their id. That is `hash(rows)`, taken a row at a time since they may be hundreds of megabytes. */
 export function identified(rows: ItemRow[]): ItemRows {
-  const sha = createHash("sha256").update("[");
-  for (const [i, row] of rows.entries()) sha.update(`${i > 0 ? "," : ""}${stringify(row)}`);
-  return { id: sha.update("]").digest("hex").slice(0, 20), rows };
+  function* pieces() {
+    yield "[";
+    for (const [i, row] of rows.entries()) yield `${i > 0 ? "," : ""}${stringify(row)}`;
+    yield "]";
+  }
+  return { id: digestOfPieces(pieces()), rows };
 }
 
 /** Whether the log has the items with this id, and all that they are put together from. */

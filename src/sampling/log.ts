@@ -112,8 +112,6 @@ export class CallLog {
     _recorded?: LineTypes["run"],
   ): void {}
 
-  traceUse(): void {}
-
   close(): void {
     if (this.writer !== undefined) closeSync(this.writer);
     this.writer = undefined;

@@ -5,7 +5,7 @@ import { type Exchange, failure } from "../models/reply.js";
 import type { Model } from "../plan/model-types.js";
 import { type Account, Budget, type Limits, openAccount, type Settle } from "./budget.js";
 import type { Attempt } from "./format.js";
-import { onInterrupt } from "./interrupt.js";
+import { hearInterrupts, onInterrupt } from "./interrupt.js";
 import { type CallLog, LogError } from "./log.js";
 import type { Asked } from "./meter.js";
 import type { Job } from "./reuse.js";
@@ -111,6 +111,7 @@ export class Session {
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
     try {
+      await hearInterrupts();
       return await work();
     } finally {
       signal?.removeEventListener("abort", interrupt);
