@@ -24,17 +24,12 @@ export interface Medium {
   advises: boolean;
 }
 
-/** With more charts than this, only the main one stands open. */
-const OPEN_CHARTS = 3;
-
 /** An experiment in the order of reading: the answer, the main chart and table, and then the evidence, folded. */
 export async function experimentParts(writeUp: WriteUp, medium: Medium): Promise<Part[]> {
   const { charts, tables, excerpts, findings, prompts } = writeUp;
-  const drawn: Part[] = [];
-  for (const [i, chart] of charts.entries()) {
-    const figure = await medium.chart(chart, i);
-    drawn.push([`chart "${chart.title}"`, i > 0 && charts.length > OPEN_CHARTS ? folded(chart.title, figure) : figure]);
-  }
+  const drawn: Html[] = [];
+  for (const [i, chart] of charts.entries()) drawn.push(await medium.chart(chart, i));
+  const [main, ...more] = drawn;
   const tabled = tables.map((table, i): Part => {
     const body = medium.table(table, i === 0);
     return [`table ${table.name}`, i === 0 ? body : folded(table.title, body, count(table.rows.length, "row"))];
@@ -43,13 +38,12 @@ export async function experimentParts(writeUp: WriteUp, medium: Medium): Promise
   const asked = html`${prompts.map((prompt) => excerptHtml(prompt, medium))}`;
   const parts: Part[] = [
     ["headline", opening(writeUp, medium)],
-    ...drawn.slice(0, 1),
+    [`chart "${charts[0]?.title}"`, html`${main}`],
     ...tabled.slice(0, 1),
     ["warnings", cautions(writeUp, medium)],
     ["excerpts", html`${excerpts.map((excerpt) => excerptHtml(excerpt, medium))}`],
-    ...(charts.length > OPEN_CHARTS ? [] : drawn.slice(1)),
     ["findings", html`${findings.length > 0 && folded("All findings, with their tests", listed)}`],
-    ...(charts.length > OPEN_CHARTS ? drawn.slice(1) : []),
+    ["further charts", html`${more.length > 0 && folded("More charts", html`${more}`, printable(charts.slice(1).map(({ title }) => title).join(" · ")))}`],
     ...tabled.slice(1),
     ["prompts", html`${prompts.length > 0 && folded("Prompts and rubrics", asked)}`],
   ];

@@ -85,7 +85,7 @@ async function remade(materials: Material[], seal: Seal, found: Found[]): Promis
   for (const [place, { markup }] of await pageParts({ ...seal, blocks })) {
     const part = shown.get(place)?.shift()?.[1];
     if (part === undefined) edits.push([place, "is missing from the page"]);
-    else if (part === markup || (!sameCharts && /(^|, )chart /.test(place))) continue;
+    else if (part === markup || (!sameCharts && /(^|, )(chart |further charts$)/.test(place))) continue;
     else if (!part.startsWith("<script type=")) edits.push([place, firstDifference(part, markup)]);
     else if (!samePayload(part, markup))
       edits.push([place, "the tables and charts stored for download do not follow from the samples"]);

@@ -23,7 +23,7 @@ import type { CellRow } from "./columns.js";
 import type { ScoreCell, ScoreSettings } from "./tables.js";
 import { goldScore } from "./tables.js";
 
-const ROW_PIXELS = 22;
+const ROW_PIXELS = 24;
 
 /** Values that are rarer than this in a distribution are not drawn. */
 const FAINTEST = 0.002;
@@ -61,6 +61,10 @@ export function dotsChart(
     ];
   });
   const bands = evidence.conditions.flatMap(({ name, rubric }) => bandMarks(name, rubric?.bands ?? [], scale));
+  // A blank label in each panel that has no bands keeps the panels' titles in line.
+  const spacers = evidence.conditions.flatMap(({ name, rubric }) =>
+    bands.length > 0 && !rubric?.bands.length ? { ...bands[0]!, condition: name, label: "\u00a0", shade: 0 } : [],
+  );
 
   const conditions = labelsOf(evidence);
   const range = scale[1] - scale[0];
@@ -96,7 +100,7 @@ export function dotsChart(
         x: x("score"),
         y,
         color,
-        size: { field: "share", type: "quantitative", legend: null, scale: { domain: [0, 1], range: [16, 260] } },
+        size: { field: "share", type: "quantitative", legend: null, scale: { domain: [0, 1], range: [30, 300] } },
         description: tooltip(
           ["item", ""],
           ["score", "Score", "exact"],
@@ -124,7 +128,7 @@ export function dotsChart(
     title: "Every score",
     caption: caption.filter(Boolean).join(" ") + note,
     spec: chartSpec(
-      labelled(evidence, [...bands, ...marks]),
+      labelled(evidence, [...bands, ...spacers, ...marks]),
       panels(conditions, { height: Math.max(48, items.length * ROW_PIXELS), layer: layers.flat().filter(Boolean) }),
     ),
   };
