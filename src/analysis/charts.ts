@@ -34,7 +34,7 @@ function narrowed(rows: readonly Row[], ...names: string[]): Row[] {
 }
 
 const axisFor = (name: string, { label, unit }: Pick<Column, "label" | "unit">) =>
-  unit === "share" ? shareAxis(name, label) : quantity(name, label);
+  unit === "share" ? shareAxis(name, label) : quantity(name, label, { axis: { tickCount: 6 } });
 
 /** Rows that a chart of intervals can hold. */
 const MOST_INTERVALS = 40;
@@ -58,8 +58,8 @@ export function intervalChart(
   };
   const description = tooltip(["row", ""], ["condition", ""], [name, declared.label, declared.unit]);
   return chartSpec(labelled(evidence, narrowed(having, "row", "condition", name)), {
-    width: 560,
-    height: names.length * (conditions.length * 12 + 16),
+    width: 680,
+    height: names.length * (conditions.length * 12 + 22),
     layer: [
       {
         mark: { type: "rule", strokeWidth: 2, opacity: 0.6, aria: false },
@@ -84,7 +84,7 @@ export function curveChart(
   if (most < 2) return undefined;
   const description = tooltip(["condition", ""], ["k", over, "count"], [name, declared.label, declared.unit]);
   return chartSpec(labelled(evidence, narrowed(having, "condition", "k", name)), {
-    width: 560,
+    width: 680,
     layer: [
       ...curveLayers(
         countAxis("k", over, most),

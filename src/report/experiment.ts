@@ -43,7 +43,22 @@ export async function experimentParts(writeUp: WriteUp, medium: Medium): Promise
     ["warnings", cautions(writeUp, medium)],
     ["excerpts", html`${excerpts.map((excerpt) => excerptHtml(excerpt, medium))}`],
     ["findings", html`${findings.length > 0 && folded("All findings, with their tests", listed)}`],
-    ["further charts", html`${more.length > 0 && folded("More charts", html`${more}`, printable(charts.slice(1).map(({ title }) => title).join(" · ")))}`],
+    [
+      "further charts",
+      html`${
+        more.length > 0 &&
+        folded(
+          "More charts",
+          html`${more}`,
+          printable(
+            charts
+              .slice(1)
+              .map(({ title }) => title)
+              .join(" · "),
+          ),
+        )
+      }`,
+    ],
     ...tabled.slice(1),
     ["prompts", html`${prompts.length > 0 && folded("Prompts and rubrics", asked)}`],
   ];
@@ -63,7 +78,7 @@ function opening({ title, byline, notes, headline, keyFigures, conditions }: Wri
   const figures = keyFigures.map((figure) => keyFigureHtml(figure, coloured ? conditions : [], look));
   return html`<h2${look("title")}>${printable(title)}</h2>
 ${byline.length > 0 && html`<p${look("note")}>${printable(byline.join(" · "))}</p>\n`}${notes && markdown(notes, 3, id).html}<p${look("headline")}>${sentenceHtml(headline)}</p>
-${figures.length > 0 && html`<div${look("figures")}>\n${figures}</div>\n`}${coloured && html`<p${look("key")}>${key}</p>\n`}`;
+${coloured && html`<p${look("key")}>${key}</p>\n`}${figures.length > 0 && html`<div${look("figures")}>\n${figures}</div>\n`}`;
 }
 
 function keyFigureHtml(

@@ -51,7 +51,7 @@ export function rowHtml(columns: readonly TableColumn[], row: Row, linked: boole
     const [text, interval] = shownCell(column, row);
     if (typeof row[column.name] !== "string")
       return html`<td>${text}${interval && html` <small>(${interval})</small>`}</td>`;
-    return html`<td class="${text.length > 24 ? "prose" : "text"}"${linked && column.name === "item" && linkTo(row)}>${text}</td>`;
+    return html`<td class="${text.length > 18 ? "prose" : "text"}"${linked && column.name === "item" && linkTo(row)}>${text}</td>`;
   });
   return html`<tr>${cells}</tr>\n`;
 }

@@ -3,12 +3,14 @@ import { distinct, groupBy } from "../../base/collections.js";
 import type { RowOf } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
 import type { LABEL_VALIDITY } from "../../evidence/validity-tables.js";
+import { rowLabels } from "../../report/chart/labels.js";
+import { textWidth } from "../../report/chart/text-width.js";
 import { chartSpec, conditionColour, panelLayout, panels, rowAxis, tooltip } from "../../report/encodings.js";
 import type { Chart } from "../../report/types.js";
 import { labelled } from "../charts.js";
 import { labelsOf } from "../sentences.js";
 
-const NO_MAJORITY = "(no majority)";
+const NO_MAJORITY = "(none)";
 
 /** Gold against the judge's majority, in a panel for each condition. */
 export function confusionChart(
@@ -26,10 +28,12 @@ export function confusionChart(
   );
   const given = distinct([...labels, ...values.map(({ label }) => label)]);
   const conditions = labelsOf(evidence);
-  const width = Math.min(panelLayout(conditions.length).width, Math.max(150, given.length * 64));
+  const width = Math.min(panelLayout(conditions.length).width, Math.max(150, given.length * 92));
+  // A phone's panel is the narrowest that the labels must fit.
+  const upright = given.every((label) => textWidth(label) <= Math.min(width, 210) / given.length);
   const place = {
     x: {
-      ...rowAxis("label", given, { axis: { labelAngle: width / given.length < 60 ? -40 : 0, labelLimit: 90 } }),
+      ...rowAxis("label", given, { axis: { ...rowLabels(given, 90), labelAngle: upright ? 0 : -40 } }),
       title: "The judge's majority",
     },
     y: { ...rowAxis("gold", golds), title: "Gold" },
@@ -54,6 +58,9 @@ export function confusionChart(
   return {
     title: "Which labels it confuses",
     caption: "How many items with each gold label got each majority. A perfect judge fills the diagonal alone.",
-    spec: chartSpec(labelled(evidence, values), panels(conditions, { width, height: golds.length * 36, layer })),
+    spec: chartSpec(
+      labelled(evidence, values),
+      panels(conditions, { width, height: golds.length * (golds.length > 5 ? 28 : 48), layer }),
+    ),
   };
 }

@@ -76,7 +76,7 @@ export function issuesChart(evidence: Evidence, cells: Sighting[]): Chart | unde
   };
   return {
     title: "Which answers raise which issues",
-    caption: `Each column is one answer, and a dark square is an issue that it raised.${answers === MOST_ANSWERS ? ` Up to ${MOST_ANSWERS} answers are shown.` : ""}${selectionNote(names.length, every.length, "issues")}`,
+    caption: `Each column is one answer, and a coloured square is an issue that it raised.${answers === MOST_ANSWERS ? ` Up to ${MOST_ANSWERS} answers are shown.` : ""}${selectionNote(names.length, every.length, "issues")}`,
     spec: chartSpec(labelled(evidence, values), panels(conditions, body)),
   };
 }

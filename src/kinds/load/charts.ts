@@ -12,12 +12,14 @@ import {
   targetLine,
   tooltip,
 } from "../../report/encodings.js";
-import type { Chart, Row } from "../../report/types.js";
+import type { Chart, Row, Spec } from "../../report/types.js";
 import type { LevelRow } from "./columns.js";
 import { FAILURES } from "./grade.js";
 import type { Slo } from "./tables.js";
 
 const IN_FLIGHT: TooltipLine = ["concurrency", "Calls in flight", "count"];
+
+const heading = (text: string) => ({ text, anchor: "start", frame: "group", fontSize: 13 });
 
 /** A level of one sweep, which `condition` names. */
 export type SweepRow = LevelRow & { condition: string };
@@ -31,9 +33,9 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
     axis: { values: levels, format: "d" },
   });
   const color = conditionColour(distinct(rows.map(({ condition }) => condition)));
-  const size = { height: 170 };
+  const size = { width: 230, height: 190 };
 
-  function waiting(measure: "ttft" | "total", title: string): Chart {
+  function waiting(measure: "ttft" | "total", title: string): Spec {
     const percentiles = ["p50", "p95"] as const;
     const values = rows.flatMap((row) =>
       percentiles.map((percentile) => {
@@ -71,11 +73,7 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
         encoding: { ...encoding, detail: { field: "percentile" }, description },
       },
     ];
-    return {
-      title,
-      caption: "The solid line is the observed p95, and the dotted one the p50.",
-      spec: chartSpec(values, { ...size, layer: [...layer, ...targets] }),
-    };
+    return { title: heading(title), data: { values }, ...size, layer: [...layer, ...targets] };
   }
 
   const pick = (...columns: string[]) =>
@@ -90,15 +88,20 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
   );
   return [
     {
-      title: "Accuracy",
-      caption: "The share of right answers, with its 95% interval.",
+      title: "Right answers and waiting",
+      caption: "The band is a 95% interval. For waiting, the solid line is the p95, and the dotted one the median.",
       spec: chartSpec(pick("pass_rate", "pass_rate_lo", "pass_rate_hi"), {
-        ...size,
-        layer: [...accuracy, ...(slo.pass_rate === undefined ? [] : targetLine("y", slo.pass_rate, "target"))],
+        hconcat: [
+          {
+            title: heading("Right answers"),
+            ...size,
+            layer: [...accuracy, ...(slo.pass_rate === undefined ? [] : targetLine("y", slo.pass_rate, "target"))],
+          },
+          waiting("ttft", "Wait for the first character"),
+          waiting("total", "Wait for the whole answer"),
+        ],
       }),
     },
-    waiting("ttft", "Time to the first character of the answer"),
-    waiting("total", "Total time"),
     ...(rows.every(({ tokens_per_s }) => tokens_per_s === null)
       ? []
       : [
@@ -106,7 +109,7 @@ export function levelCharts(rows: SweepRow[], slo: Slo): Chart[] {
             title: "Throughput",
             caption: "Output tokens a second, over the whole level.",
             spec: chartSpec(pick("tokens_per_s"), {
-              ...size,
+              height: size.height,
               layer: curveLayers(
                 x,
                 quantity("tokens_per_s", "Tokens a second"),

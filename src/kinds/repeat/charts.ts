@@ -1,8 +1,9 @@
-import { max, mean } from "d3-array";
+import { max } from "d3-array";
 import { answerGrid } from "../../analysis/answer-grid.js";
 import { byCondition } from "../../analysis/cells.js";
 import { intervalChart, itemsToShow, labelled, titled } from "../../analysis/charts.js";
 import { labelsOf } from "../../analysis/sentences.js";
+import { countIf, isPresent } from "../../base/collections.js";
 import { column } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
 import {
@@ -16,6 +17,7 @@ import {
   tooltip,
 } from "../../report/encodings.js";
 import type { Chart } from "../../report/types.js";
+import { wilson } from "../../stats/index.js";
 import type { CellRow } from "./columns.js";
 import type { RepeatSettings } from "./levels.js";
 import { LEVELS } from "./levels.js";
@@ -48,17 +50,26 @@ export function outputsChart(evidence: Evidence, cells: Probe[], leastStableFirs
 export function levelsChart(evidence: Evidence<RepeatSettings>, rows: CellRow[]): Chart | undefined {
   const levels = LEVELS.filter(({ column }) => evidence.settings.levels.includes(column));
   const shares = [...byCondition(evidence, rows)].flatMap(([condition, some]) =>
-    levels.map(({ name, suffix }) => ({
-      condition,
-      row: name,
-      share: mean(some, (row) => row[`modal_share${suffix}`]) ?? null,
-    })),
+    levels.map(({ name, suffix }) => {
+      const modal = some.map((row) => row[`modal_share${suffix}`]).filter(isPresent);
+      const changed = wilson(
+        countIf(modal, (share) => (share as number) < 1),
+        modal.length,
+      );
+      return {
+        condition,
+        row: name,
+        share: changed?.value ?? null,
+        share_lo: changed?.lo ?? null,
+        share_hi: changed?.hi ?? null,
+      };
+    }),
   );
   const declared = column.share(
-    "Outputs that equal the commonest",
-    "The share of outputs that equal the commonest, averaged over items.",
+    "Items that changed at least once",
+    "Each row compares outputs in its own way. Lines are 95% intervals.",
   );
-  return titled("Sameness by level", declared.meaning, intervalChart(evidence, shares, "share", declared));
+  return titled("How many items change", declared.meaning, intervalChart(evidence, shares, "share", declared));
 }
 
 export function lengthChart(evidence: Evidence, rows: CellRow[]): Chart | undefined {

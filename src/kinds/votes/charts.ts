@@ -1,15 +1,32 @@
+import type { Squares } from "../../analysis/answer-grid.js";
 import { answerGrid } from "../../analysis/answer-grid.js";
 import { curveChart, itemsToShow, titled } from "../../analysis/charts.js";
+import { distinct, memoise } from "../../base/collections.js";
 import type { Evidence } from "../../evidence/types.js";
 import { targetLine } from "../../report/encodings.js";
 import { CATEGORY_COLOURS } from "../../report/theme.js";
 import type { Chart } from "../../report/types.js";
-import { tally } from "../../stats/index.js";
+import { isSampled, sharesOf, tally } from "../../stats/index.js";
 import type { Ballot, VotesSettings } from "./ballots.js";
 import type { AccuracyRow, CellRow, ConvergenceRow } from "./columns.js";
 import { VOTES_TABLES } from "./columns.js";
 
 const RANKS = ["commonest", "second", "third"];
+const AGAINST_GOLD = ["right", "commonest mistake", "second mistake"];
+
+/** In an open set, items share no labels. So a colour means a rank within the item, after its gold if all have one. */
+function byRank(cells: Ballot[]): Pick<Squares<Ballot>, "names" | "nameOf" | "goldOf"> {
+  const graded = cells.every(({ right }) => right !== null);
+  const names = graded ? AGAINST_GOLD : RANKS;
+  const ranking = memoise(({ right, answers }: Ballot) =>
+    distinct([graded ? right : null, ...sharesOf(answers).keys()]),
+  );
+  return {
+    names,
+    nameOf: (vote, cell) => names[ranking(cell).indexOf(vote as string)],
+    goldOf: ({ right }) => (graded ? null : right),
+  };
+}
 
 export function votesChart(
   evidence: Evidence<VotesSettings>,
@@ -19,24 +36,32 @@ export function votesChart(
   if (cells.length === 0) return undefined;
   const { labels, groupSize, stop } = evidence.settings;
   const { items, note: selection } = itemsToShow(evidence, leastStableFirst);
-  const seen = [...tally(cells.flatMap(({ item, values }) => (items.includes(item) ? values : []))).keys()];
-  // In an open set, items share no labels, so a colour means a rank within the item.
-  const ranked = !labels && seen.length > CATEGORY_COLOURS.length;
+  const shown = cells.filter(({ item }) => items.includes(item));
+  const seen = [
+    ...tally(
+      shown.flatMap(({ values, answers }) => (isSampled(answers) ? values : [...sharesOf(answers).keys()])),
+    ).keys(),
+  ];
+  const most = CATEGORY_COLOURS.length;
+  const byLabel = {
+    names: labels && labels.length <= most ? labels : seen.slice(0, most),
+    nameOf: String,
+    goldOf: ({ right }: Ballot) => right,
+  };
   const { spec, note } = answerGrid(evidence, cells, items, {
-    names: ranked
-      ? RANKS
-      : labels && labels.length <= CATEGORY_COLOURS.length
-        ? labels
-        : seen.slice(0, CATEGORY_COLOURS.length),
-    nameOf: (vote, { values }) =>
-      ranked ? RANKS[[...tally(values).keys()].indexOf(vote as string)] : (vote as string),
+    ...(!labels && seen.length > most ? byRank(shown) : byLabel),
     answerOf: ({ value }) => value,
     groupSize: stop ? undefined : groupSize,
-    goldOf: ({ right }) => right,
   });
+  const sampled = shown.map(({ answers }) => isSampled(answers));
+  const caption = [
+    sampled.includes(true) &&
+      `Each square is one vote, in the order drawn${stop ? "" : `, in groups of ${groupSize}`}.`,
+    sampled.includes(false) && "A bar is an item's whole probability, divided among the labels.",
+  ];
   return {
-    title: "Every vote",
-    caption: `Each square is one vote, in the order drawn${stop ? "" : `, in groups of ${groupSize}`}.${note}${selection}`,
+    title: sampled.includes(true) ? "Every vote" : "The chance of each label",
+    caption: caption.filter(Boolean).join(" ") + note + selection,
     spec,
   };
 }
