@@ -108,11 +108,14 @@ const [marker, markerInSentence] = markerTiers(any(marked, boxed), named, finalF
 /** `The answer is (C).` is how a worked solution ends, even after an `if`. */
 const closingAnswer = all(isLetter, namedBy(pattern`\banswer`, LEAD).phrase, endsAnswer, not(negated));
 
+/** The last line, after the judge has said in its own voice that the verdict comes next. */
+const announced = claims(all(endsAnswer, precededBy(pattern`\b(?:I|my) [^.\n]{0,60}:\n{1,2}${OPEN}`)));
+
 const TIERS: Tier[] = [
   marker,
   { name: "final field", holds: finalField },
   { name: "field", holds: any(all(named.field, completesField), aloneOnFirstLine, answeredYes) },
-  { name: "closing line", holds: aloneOnLastLine },
+  { name: "closing line", holds: any(aloneOnLastLine, announced) },
   markerInSentence,
   {
     name: "statement",

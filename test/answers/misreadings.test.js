@@ -233,6 +233,7 @@ const KINDS = {
       "2",
       "1. Both are clear.\n2. One is wrong.\n3. One is long.\n\n2",
       "Assistant 2 is better.",
+      "My evaluation of both is as follows:\n\n2",
       "I choose:\n2",
     ],
   ],
