@@ -4,7 +4,7 @@ import type { Request } from "../plan/types.js";
 import { Adaptations } from "./adaptations.js";
 import { buildOnce, createClient } from "./client.js";
 import { type Completion, readCompletion } from "./completion.js";
-import { unlessCut } from "./cut-prompt.js";
+import { refusingCutPrompts } from "./cut-prompt.js";
 import { diagnoseThrown } from "./faults.js";
 import type { Backend, Exchange } from "./reply.js";
 import { readStream } from "./stream.js";
@@ -38,10 +38,10 @@ export async function serverBackend(server: Server, streamed: boolean): Promise<
     return readStream(data as AsyncIterable<Completion>, response.headers, start);
   }
 
-  return async (request, signal) => {
+  return refusingCutPrompts(async (request, signal) => {
     const { body, notes } = adaptations.apply(streamed ? streamBody(request) : chatBody(request));
-    const exchange = unlessCut(await send(body, signal).catch(diagnoseThrown), body as Pick<Request, "messages">);
+    const exchange = await send(body, signal).catch(diagnoseThrown);
     Object.assign(exchange.reply, notes);
     return adaptations.learn(body, exchange) ? { ...exchange, advice: { action: "resend" } } : exchange;
-  };
+  });
 }

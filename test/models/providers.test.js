@@ -90,7 +90,7 @@ describe("a prompt that the server cuts in silence", () => {
     const server = await serve(counting(2050, "fp_ollama"));
     const error = await run(server).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(IncompleteError);
-    expect(error.message).toMatch(/read only 2,050 .* cut the prompt.*OLLAMA_CONTEXT_LENGTH=16384/);
+    expect(error.message).toMatch(/read only 2,050 tokens: it cut the prompt.*OLLAMA_CONTEXT_LENGTH=16384/);
     expect(server.calls).toHaveLength(1);
   });
 
@@ -102,6 +102,18 @@ describe("a prompt that the server cuts in silence", () => {
     await expect(score(server, { prompt })).rejects.toThrow(/cut the prompt/);
     server.answer = counting(6100);
     expect(statuses(await score(server, { prompt }))).toEqual(["ok"]);
+  });
+
+  test("by a little shows in a count that a longer prompt does not raise", async () => {
+    const server = await serve(counting(4096, "fp_ollama"));
+    await expect(score(server, { prompt: long.slice(0, 19_000), runs: 5 })).rejects.toThrow(/cut the prompt/);
+    expect([server.calls.length, logLines("attempt").length]).toEqual([2, 2]);
+  });
+
+  test("is not a prompt that just happens to be the size of a window", async () => {
+    const prompt = long.slice(0, 19_000);
+    const server = await serve((call) => counting(call.prompt === prompt ? 4096 : 4112, "fp_ollama")(call));
+    expect([statuses(await score(server, { prompt, runs: 2 })), server.calls.length]).toEqual([["ok", "ok"], 4]);
   });
 
   test.each([
