@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { isRecord } from "../base/collections.js";
 import { LIMITS, megabytes } from "../base/limits.js";
 import type { FunctionUsage, ModelFunction } from "../plan/model-types.js";
@@ -34,7 +35,9 @@ export function functionBackend(call: ModelFunction): Backend {
       rep,
       signal,
     };
-    const exchange = readAnswer(await call(request));
+    // A time-out is data too, so it must also say what it was given.
+    const abandoned = once(signal, "abort").then(() => failure("abandoned"));
+    const exchange = await Promise.race([Promise.resolve(call(request)).then(readAnswer), abandoned]);
     exchange.reply.given = given;
     return exchange;
   };

@@ -103,6 +103,13 @@ describe("with one prompt for all items, a versioned function's answer is reused
     expect((await ask(call, [item("b"), item("a")]))[0]).toBe("b,a");
   });
 
+  test("and so is its time-out", async () => {
+    const call = ({ item }) => (item.repo === "huge" ? new Promise(() => {}) : item.repo);
+    await probe({ call, version: "1" }, { items: [item("a", "huge")], runs: 1, timeout: 0.05 });
+    const again = await probe({ call, version: "1" }, { items: [item("a", "small")], runs: 1, timeout: 0.05 });
+    expect(again.calls.new).toBe(1);
+  });
+
   test("only under the condition that it looked at", async () => {
     const call = ({ condition }) => condition;
     await ask(call, undefined, { old: {} });

@@ -181,3 +181,10 @@ test.each([
 ])("%s, given %j, is known to ignore %j", (endpoint, params, ignored) => {
   expect(ignoredParams({ model: { name: "m", endpoint }, params })).toEqual(ignored);
 });
+
+test("a report says which parameters its server ignores", async () => {
+  const server = await serve();
+  const result = await score(server, { model: { ...server.model, server: "Anthropic" }, params: { seed: 7 }, runs: 3 });
+  expect(result.warnings.join()).toMatch(/ignore.*seed|seed.*ignore/);
+  expect(result.warnings.join()).not.toMatch(/fixed seed/);
+});

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { loadSweep, scoreRuns } from "llm-retest";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { tokenProbabilities } from "../../src/models/logprobs.js";
+import { serveBatches } from "../support/batch-server.js";
 import { folder, logLines, read } from "../support/folder.js";
 import { chunk, completion, serve } from "../support/server.js";
 
@@ -41,6 +42,15 @@ describe("the log keeps", () => {
     await loadSweep({ model: server.model, task, items: [{ q: "Well?", gold: "yes" }], levels: [1] });
     const [attempt] = logLines("attempt");
     expect([attempt.logprobs, attempt.rest]).toEqual([{ content: [entry("y", -1), entry("es", -1)] }, { created: 17 }]);
+  });
+
+  test("a batch's probabilities", async () => {
+    const logprobs = { content: [entry("7", -1)] };
+    const service = await serveBatches();
+    const answered = (line) => ({ ...line, response: { status_code: 200, body: withLogprobs("7", logprobs) } });
+    service.outcome = (lines) => ["completed", lines.map(answered), []];
+    await score(service, { batch: true });
+    expect(logLines("attempt")).toMatchObject([{ logprobs }]);
   });
 
   test("no probabilities that would spell out a key", async () => {
