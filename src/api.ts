@@ -13,6 +13,7 @@ import type {
   DecideOptions,
   DiscoverOptions,
   LoadOptions,
+  PairwiseOptions,
   RepeatOptions,
   ScoreOptions,
   VotesOptions,
@@ -22,6 +23,7 @@ import type {
   CoverageResult,
   LoadResult,
   Naming,
+  PairwiseResult,
   RepeatResult,
   Result,
   ScoreResult,
@@ -48,6 +50,11 @@ export const scoreRuns = <Extra extends string = never>(
 export const labelVotes = <Extra extends string = never>(
   options: VotesOptions & Naming<Extra>,
 ): Promise<VotesResult<Extra>> => run("votes", options);
+
+/** Which of two answers is better, does their order matter, and would the ranking survive a re-run? */
+export const pairwiseVotes = <Extra extends string = never>(
+  options: PairwiseOptions & Naming<Extra>,
+): Promise<PairwiseResult<Extra>> => run("pairwise", options);
 
 /** Which issues does a free-text answer always, sometimes or never raise? */
 export const issueCoverage = <Extra extends string = never>(

@@ -1,8 +1,8 @@
 import type { Cell } from "../evidence/types.js";
 import { percent, points } from "../report/figures.js";
 import type { Value } from "../report/types.js";
-import type { Answers } from "../stats/index.js";
-import { compareAgreement, compareLabels } from "../stats/index.js";
+import type { Answers, RatedItem } from "../stats/index.js";
+import { compareAccuracy, compareAgreement, compareLabels } from "../stats/index.js";
 import type { Measure } from "./contrasts.js";
 import { onAnswers } from "./contrasts.js";
 import { inPoints } from "./sentences.js";
@@ -38,3 +38,21 @@ export function byAgreement<C extends Cell>(noun: string, answersOf: (cell: C) =
     },
   ];
 }
+
+/** The test of whether one call gives the gold label more often under one condition than under another. */
+export const byAccuracy = <C>(rated: (cell: C) => RatedItem<string>): Measure<C> => ({
+  role: "rightness",
+  effect: "accuracy_shift",
+  p: "accuracy_p",
+  test: (pairs, family) =>
+    compareAccuracy(
+      pairs.map(([a, b]) => [rated(a), rated(b)]),
+      family,
+    ),
+  subject: "how often one call is right",
+  write: points,
+  // Being right matters more than being steady.
+  size: (shift) => Math.abs(shift ?? 0) * 20,
+  claim: (shift, name, base) =>
+    `one call is right ${pointsText(shift!)} ${shift! > 0 ? "more" : "less"} often under ${name} than under ${base}`,
+});

@@ -1,4 +1,5 @@
 import { countIf, groupBy, isPresent, obtain } from "../base/collections.js";
+import { distributionOf } from "../evidence/chances.js";
 import { estimateColumns } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import { isLost, varies } from "../evidence/types.js";
@@ -7,7 +8,7 @@ import type { Answers, Bounds } from "../stats/index.js";
 import { countOf, type Estimate, meanOverItems, shareOf, shareOverItems, sharesOf, wilson } from "../stats/index.js";
 
 /** The cells that have samples, item by item. */
-export function cellsOf({ samples, items }: Evidence): Cell[] {
+export function cellsOf({ samples, items, probabilities }: Evidence): Cell[] {
   const facts = new Map(items.map((item) => [item.id, item]));
   const byItem = new Map<string, Map<string, Cell>>();
   let cell: Cell | undefined;
@@ -24,7 +25,9 @@ export function cellsOf({ samples, items }: Evidence): Cell[] {
     cell.samples.push(sample);
     if (!isLost(sample)) cell.values.push(sample.value);
   }
-  return [...byItem.values()].flatMap((ofItem) => [...ofItem.values()]);
+  const cells = [...byItem.values()].flatMap((ofItem) => [...ofItem.values()]);
+  if (probabilities) for (const each of cells) each.answers = distributionOf(each.samples) ?? each.values;
+  return cells;
 }
 
 /** Each condition's cells, the baseline first. */

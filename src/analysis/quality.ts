@@ -87,7 +87,7 @@ function lostSamples(evidence: Evidence, groups: Map<string, Cell[]>): Finding |
 }
 
 function formatFinding(evidence: Evidence, groups: Map<string, Cell[]>): Finding | undefined {
-  const asked = evidence.conditions.filter(({ format }) => format !== "free");
+  const asked = evidence.conditions.filter(({ format }) => format !== "free" && !evidence.formatAssumed);
   const rows = asked.map(({ name }) => ({
     condition: name,
     ...estimateColumns("share", compliantShare(groups.get(name)!)),

@@ -10,6 +10,8 @@ export interface Calls {
 /** What a run would do. Tokens and cost are estimates for the new calls, and null where they are unknown. */
 export interface Preview {
   calls: { new: number; reused: number };
+  /** With `probabilities`, the new calls if those serve. `calls.new` is then the worst case, in which none do. */
+  atBest?: number;
   /** Samples in batches that are paid for and still out. They count as neither new nor reused. */
   pending: number;
   /** Those of the new calls that go to a judge or for embeddings. Their tokens are not counted, so `usd` is then null. */

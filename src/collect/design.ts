@@ -1,4 +1,5 @@
 import type { Format } from "../answers/format.js";
+import type { Expected } from "../answers/tokens.js";
 import { distinct } from "../base/collections.js";
 import { hash } from "../base/hash.js";
 import { fold } from "../base/text.js";
@@ -28,6 +29,10 @@ export interface Design<Settings> extends KindPlan {
   reader: ReaderFor<Settings>;
   /** The name and JSON Schema of the one value that `structured` asks for. */
   field?(settings: Settings): [name: string, schema: object];
+  /** The values that an answer may have, for finding them among its tokens. */
+  possible?(settings: Settings): Expected;
+  /** Item columns that the tables carry, where the items have them. */
+  carried?: string[];
   rating?: Rating<Settings>;
   /** Absent where the kind has no criteria. Without a `form`, the prompt or the answers decide it. */
   criteria?: Pick<Criteria<Settings>, "each"> & Partial<Criteria<Settings>>;

@@ -64,6 +64,7 @@ export function fromAnswers<Settings>(
     ),
   );
   const samples = options.limit ? recorded.samples.filter(({ item }) => kept.has(item)) : recorded.samples;
+  const glanced = samples.slice(0, GLANCED);
   return {
     experiment: options.name ?? kind,
     take: "first",
@@ -80,6 +81,7 @@ export function fromAnswers<Settings>(
       rubric,
     })),
     criteria,
+    mostlyJson: countIf(glanced, ({ text }) => /^\s*(```\w*\s*)?(\{|\[\s*["{])/.test(text ?? "")) > glanced.length / 2,
     answerColumns: columns.filter((column) => Object.hasOwn(samples[0]!, column)),
     published: recorded.settings,
     notices: recorded.notices,
@@ -93,7 +95,7 @@ export function fromAnswers<Settings>(
   };
 }
 
-/** Enough answers to tell whether each holds all the criteria. */
+/** Enough answers to tell what form they have. */
 const GLANCED = 50;
 
 function criteriaOfAnswers<Settings>(design: Design<Settings>, samples: Sample[]): Criteria<Settings> | undefined {

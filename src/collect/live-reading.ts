@@ -1,21 +1,23 @@
 import { max } from "d3-array";
 import type { Criteria } from "../evidence/types.js";
+import { settingsOf } from "../evidence/types.js";
 import type { PlannedCell } from "../plan/types.js";
 import type { Value } from "../report/types.js";
 import type { Attempt } from "../sampling/format.js";
 import type { Quota } from "../sampling/reuse.js";
 import type { Design } from "./design.js";
+import type { CellReading } from "./probabilities/index.js";
 import type { PlaceReader } from "./reading.js";
 import { answerIn } from "./reading.js";
 import type { RunningSpread } from "./watch.js";
 
 /** What reads the answers while they are drawn: the rule that ends a cell, and the progress line. */
 export function liveReading<Settings>(
-  { needs, glance }: Design<Settings>,
+  { needs, glance, settings, possible }: Design<Settings>,
   read: PlaceReader,
   runs: number,
   criteria?: Criteria<Settings>,
-): { quota: Quota; glance?: RunningSpread } {
+): { quota: Quota; glance?: RunningSpread; verdictOf: CellReading["of"] } {
   const criteriaIn = ({ item }: PlannedCell) =>
     item.way?.criterion ? [item.way.criterion] : (criteria?.each.map(({ name }) => name) ?? [undefined]);
 
@@ -41,6 +43,15 @@ export function liveReading<Settings>(
   }
 
   return {
+    verdictOf(cell) {
+      const [name, ...others] = criteriaIn(cell);
+      if (others.length > 0 || (criteria && criteria.form !== "apart")) return undefined;
+      const own = settingsOf(
+        settings,
+        criteria?.each.find((one) => one.name === name),
+      );
+      return { read: (text) => valueIn(text, cell, name), expected: possible?.(own) ?? {} };
+    },
     // An answer that holds several criteria is asked again until each of them has enough.
     quota: needs
       ? (soFar, cell) =>

@@ -102,7 +102,14 @@ export function planExperiment(
       pathOf: (key) => [key],
     })) ??
     withLoggedIds(
-      planConditions(options, { ...kindPlan, dir: context.dir, order: context.conditionOrder, take, history }),
+      planConditions(options, {
+        ...kindPlan,
+        dir: context.dir,
+        promptIsText: context.promptIsText,
+        order: context.conditionOrder,
+        take,
+        history,
+      }),
       log.contents.all("run"),
     );
   const ways = kindPlan.ways?.(conditions.map(({ condition }) => condition));

@@ -40,15 +40,16 @@ export function prepareExperiment<Settings>(
   const formatOf = ({ params }: SampleSource["conditions"][number]): Format => {
     if (options.format) return toFormat(options.format);
     if (/json/.test(JSON.stringify(params?.response_format ?? ""))) return "json";
-    // Nobody said what form recorded answers were asked for, and several values have no bare one.
-    const unknown =
-      design.format === "bare" && (options.answers !== undefined || (criteria && criteria.form !== "apart"));
-    return unknown ? "free" : design.format;
+    if (design.format !== "bare") return design.format;
+    if (source.mostlyJson) return "json";
+    // Several values have no bare form.
+    return criteria && criteria.form !== "apart" ? "free" : "bare";
   };
   const settings = design.settingsFrom
     ? { ...design.settings, ...design.settingsFrom(source.items, source.published as Settings | undefined) }
     : design.settings;
-  const described = { settings, criteria, ways, raters, keep: keep.length > 0 ? keep : undefined };
+  const carried = distinct([...keep, ...(design.carried ?? []).filter((name) => source.items[0]!.fields.has(name))]);
+  const described = { settings, criteria, ways, raters, keep: carried.length > 0 ? carried : undefined };
   checkKept(options, source);
   const outline: Evidence<Settings> = {
     kind: design.kind,
@@ -57,6 +58,7 @@ export function prepareExperiment<Settings>(
     notes: options.notes,
     ...described,
     against,
+    probabilities: options.probabilities || undefined,
     by: by && fold(by),
     cluster: cluster && fold(cluster),
     conditions: source.conditions.map((condition) => ({
@@ -66,20 +68,22 @@ export function prepareExperiment<Settings>(
     items: itemFacts(source, described, design.rating),
     samples: [],
     missing: 0,
+    formatAssumed: (options.answers !== undefined && options.format === undefined) || undefined,
     ownReader: options.read === undefined ? undefined : true,
     shuffle: options.shuffle,
     expect: options.expect,
   };
 
   async function collect(): Promise<Collected<Settings>> {
-    const { samples: answers, missing, end, ...counts } = await source.gather();
+    const { samples: answers, missing, end, stages, ...counts } = await source.gather();
     const samples = criteria ? oneForEachCriterion(answers, criteria) : answers;
     const problems: string[] = [];
     const read = sampleReader(outline, readerOf(design, options, source), problems);
     for (const sample of samples) Object.assign(sample, read(sample));
     carryColumns(outline, samples);
 
-    const evidence = { ...outline, samples, missing };
+    const conditions = outline.conditions.map((condition) => ({ ...condition, chances: stages?.get(condition.name) }));
+    const evidence = { ...outline, conditions, samples, missing };
     const { experiment, take } = source;
     let helperFailed = false;
     const tools: Tools = {

@@ -80,10 +80,10 @@ function costSentence({ helperCalls, outputTokens, usd }: Preview): string {
 }
 
 export function previewFindings(preview: Preview): string[] {
-  const { calls, pending, inputTokens, outputTokens, prompts } = preview;
+  const { calls, atBest, pending, inputTokens, outputTokens, prompts } = preview;
   const output = outputTokens === null ? "an unknown number of" : whole(outputTokens);
   return [
-    `Dry run: ${count(calls.new, "new call")} at most, and ${whole(calls.reused)} reused. None was made.`,
+    `Dry run: ${count(calls.new, "new call")} at most, ${atBest === undefined ? "" : `${whole(atBest)} at best, `}and ${whole(calls.reused)} reused. None was made.`,
     ...(pending > 0 ? [`A run also collects ${count(pending, "sample")} from a batch that is already paid for.`] : []),
     ...(calls.new > 0
       ? [`About ${whole(inputTokens)} input tokens and ${output} output tokens. ${costSentence(preview)}`]

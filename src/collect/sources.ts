@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
 import { distinct } from "../base/collections.js";
+import type { ChanceStage } from "../evidence/chances.js";
 import type { ConditionFacts, Criteria } from "../evidence/types.js";
-import type { SharedOptions, sharedOptions } from "../plan/options.js";
+import type { SharedOptions } from "../plan/options.js";
 import type { Item, Way } from "../plan/types.js";
 import { crossed } from "../plan/ways.js";
 import { Batches } from "../sampling/batch.js";
@@ -16,6 +17,8 @@ import { liveReading } from "./live-reading.js";
 import { strayNotice } from "./notices.js";
 import { planExperiment, remember } from "./plan.js";
 import { previewOf, withHelpers } from "./preview.js";
+import { callsAtBest, gatherChances } from "./probabilities/gather.js";
+import { ByProbabilities } from "./probabilities/index.js";
 import { approvePlan, type Drawn, drawPlan, type Gathered, gather, surveyPlan } from "./sampling.js";
 import type { Context } from "./types.js";
 
@@ -27,6 +30,8 @@ export interface SampleSource<Settings = unknown> extends Pick<Tools, "experimen
   ways?: Way[];
   /** Item columns to show beyond those that the prompts use. */
   shown?: string[];
+  /** Whether most of the recorded answers are JSON, which is then the form that they were asked for. */
+  mostlyJson?: boolean;
   /** The columns that recorded answers brought for themselves, and not for their items. */
   answerColumns?: string[];
   /** The settings that a page's answers were drawn under, if it is of this kind. */
@@ -34,14 +39,14 @@ export interface SampleSource<Settings = unknown> extends Pick<Tools, "experimen
   /** What is odd about it, and no error. */
   notices: string[];
   preview(): Preview;
-  gather(): Promise<Gathered & Partial<Pick<Drawn, "end">>>;
+  gather(): Promise<Gathered & Partial<Pick<Drawn, "end">> & { stages?: Map<string, ChanceStage> }>;
 }
 
 /** The options that shape calls, which mean nothing for answers recorded elsewhere. */
 export const ASKING_ONLY = [
   ...["model", "prompt", "system", "params", "conditions", "grid", "structured", "perturb", "runs"],
-  ...["take", "fresh", "shuffle", "seedPerRep"],
-] as const satisfies (keyof typeof sharedOptions.shape)[];
+  ...["take", "fresh", "shuffle", "seedPerRep", "probabilities"],
+] as const satisfies (keyof SharedOptions)[];
 
 export function fromModel<Settings>(
   options: SharedOptions & AnalysisOptions,
@@ -50,11 +55,11 @@ export function fromModel<Settings>(
   session: Session,
 ): SampleSource<Settings> {
   const runs = options.runs ?? design.runs;
-  const { raters, against, by, cluster, keep } = options;
+  const { raters, against, by, cluster, keep, probabilities } = options;
   const remembered = (items: readonly Item[]) => ({
     read: remember(options.read),
     format: remember(options.format),
-    ...{ raters, against, by, cluster, keep },
+    ...{ raters, against, by, cluster, keep, probabilities },
     ...design.remembered?.(items),
   });
   const plan = planExperiment({ ...options, runs }, context, session, {
@@ -67,13 +72,23 @@ export function fromModel<Settings>(
     },
   });
   const criteria = criteriaUnder(design, plan.run.conditions);
-  const { quota, glance } = liveReading(
-    design,
-    readerOf(design, options, { criteria, items: plan.items }),
-    runs,
-    criteria,
-  );
-  let surveys = surveyPlan(session, plan, quota);
+  const {
+    quota: sampled,
+    glance,
+    verdictOf,
+  } = liveReading(design, readerOf(design, options, { criteria, items: plan.items }), runs, criteria);
+  const chances = probabilities
+    ? new ByProbabilities(plan.cells, { of: verdictOf, sampled, runs, verdictOnly: design.needs !== undefined })
+    : undefined;
+  const quota = chances?.quota ?? sampled;
+  const probes = chances?.probes ?? [];
+  const drawable = { ...plan, cells: [...plan.cells, ...probes], queue: [...plan.queue, ...probes] };
+  function surveyAll(): Survey[] {
+    const all = surveyPlan(session, drawable, quota);
+    return chances?.revise(all) ? surveyAll() : all;
+  }
+  const own = (all: Survey[]) => all.slice(0, plan.cells.length);
+  let surveys = surveyAll();
   const surveyedAt = session.log.contents.size;
   const helperCalls = (answers: (survey: Survey) => readonly unknown[]) =>
     Math.ceil(sum(surveys, (survey) => answers(survey).length * (design.helperCalls?.(survey.cell.item.id) ?? 0)));
@@ -101,18 +116,23 @@ export function fromModel<Settings>(
     notices,
     preview: () =>
       withHelpers(
-        previewOf(session, surveys),
+        { ...previewOf(session, own(surveys)), atBest: chances && callsAtBest(session, drawable.cells, chances) },
         helperCalls(({ samples }) => samples),
       ),
     async gather() {
       // An earlier experiment of the same study may have drawn some of these samples since.
-      if (session.log.contents.size !== surveyedAt) surveys = surveyPlan(session, plan, quota);
-      const drawn = await drawPlan(session, plan, quota, surveys, context, glance);
+      if (session.log.contents.size !== surveyedAt) surveys = surveyAll();
+      let drawn = await drawPlan(session, drawable, quota, surveys, context, glance);
+      while (chances?.revise(drawn.surveys))
+        drawn = await drawPlan(session, drawable, quota, surveyAll(), context, glance);
       const models = distinct(plan.cells.map(({ model }) => model));
       for (const upload of strays)
         await session.logging(() => new Batches(session, plan.run.name).salvage(upload, models));
       noteStrays();
-      return { ...gather(session, drawn.surveys), end: drawn.end };
+      const gathered = chances
+        ? gatherChances(session, own(drawn.surveys), drawn.surveys.slice(plan.cells.length), chances)
+        : gather(session, drawn.surveys);
+      return { ...gathered, end: drawn.end };
     },
   };
 }

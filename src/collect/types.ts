@@ -14,6 +14,8 @@ export interface Context {
   /** The conditions as they were written, since an object puts names that are whole numbers first. */
   conditionOrder?: readonly string[];
   progress?: () => ProgressDisplay;
+  /** Whether the prompt is whatever text a pipeline passed, and so never the name of a file. */
+  promptIsText?: boolean;
   /** Whether this is a question about now, which may not rest on earlier answers. */
   now?: boolean;
   /** Whether it reaches its answer even where calls failed, so that those leave no take unfinished. */

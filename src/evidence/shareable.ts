@@ -11,6 +11,8 @@ export interface Shareable<Settings> {
   value(value: unknown): Value;
   /** The columns that the kind adds to a sample. */
   columns?(sample: Sample): Row;
+  /** The carried columns that hold names. */
+  names?: string[];
 }
 
 /** A function that names each distinct value `#1`, `#2` and so on. The hash of a short answer would give it away. */

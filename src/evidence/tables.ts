@@ -128,3 +128,21 @@ export const VARIANCE = {
 };
 
 export const SLICE = { slice: always(text("Slice", "A value of the column that `by` names.")) };
+
+export const BY_ACCURACY = {
+  accuracy_shift: estimated(points("Change in accuracy", "The change in how often one call gives the gold label.")),
+  accuracy_p: p("p", "The test of that change, corrected for the number of comparisons."),
+};
+
+/** The columns of `cells` in the kinds that can use token probabilities. */
+export const SOURCES = {
+  source: always(text("Figures from", '"probabilities" or "samples".')),
+  mass: share("Probability accounted for", "The share of the probability that fell on answers which could be read."),
+  sampled_because: text("Sampled because", "Why token probabilities were asked for and could not serve."),
+};
+
+export const DISTRIBUTION = {
+  ...CELL,
+  value: value("Answer", "A score or label."),
+  p: always(share("Chance", "Its chance, out of the probability that is accounted for.")),
+};

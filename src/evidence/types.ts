@@ -3,6 +3,7 @@ import { distinct } from "../base/collections.js";
 import type { Condition, Params, Rubric, Way } from "../plan/types.js";
 import type { Row, Value } from "../report/types.js";
 import type { Answers } from "../stats/index.js";
+import type { ChanceStage } from "./chances.js";
 import type { RowOf } from "./columns.js";
 import type { SAMPLES } from "./tables.js";
 
@@ -15,6 +16,8 @@ export type ConditionFacts = Partial<Condition> & {
   format: Format;
   /** Those of `params` that the server is known to ignore. */
   ignores?: string[];
+  /** Set where some of its figures come from token probabilities. */
+  chances?: ChanceStage;
   /** Where the prompt was left out of a page, a name that is equal for conditions that ask the same. */
   asks?: string;
 };
@@ -63,6 +66,8 @@ export interface Evidence<Settings = unknown> {
   criteria?: Criteria<Settings>;
   ways?: Way[];
   raters?: string[];
+  /** Whether token probabilities were asked for. */
+  probabilities?: boolean;
   /** Names of item columns. */
   cluster?: string;
   by?: string;
@@ -74,6 +79,8 @@ export interface Evidence<Settings = unknown> {
   samples: Sample[];
   /** Samples that were planned and never drawn. */
   missing: number;
+  /** Set for recorded answers whose format nobody named, so that no finding holds it against them. */
+  formatAssumed?: boolean;
   /** Whether values came from the user's own `read`. */
   ownReader?: boolean;
   shuffle?: number;

@@ -1,10 +1,11 @@
 import { firstDuplicate, isPresent } from "../base/collections.js";
 import { atOption, InputError, type OptionPath } from "../base/errors.js";
-import { checkParams } from "./abilities.js";
+import { can, checkParams } from "./abilities.js";
+import { isLocal } from "./address.js";
 import type { GridCondition } from "./grid.js";
 import { gridConditions } from "./grid.js";
 import { resolveModel } from "./model.js";
-import type { Model } from "./model-types.js";
+import type { Model, ModelInfo } from "./model-types.js";
 import type { Asking, SharedOptions } from "./options.js";
 import { perturbed } from "./perturb.js";
 import { fromFile, toMessages } from "./prompt.js";
@@ -23,6 +24,7 @@ export interface PlannedCondition {
 /** What the conditions depend on beyond their options. */
 export interface Surroundings {
   dir: string;
+  promptIsText?: boolean;
   take: string;
   /** The names of the conditions, where the option cannot hold their order. */
   order?: readonly string[];
@@ -104,7 +106,9 @@ function planCondition(
       : atOption(pathOf("model"), () => resolveModel(option("model"), setting.dir, recorded));
 
   const template = <K extends "prompt" | "system">(key: K) =>
-    atOption(pathOf(key), () => fromFile(option(key), setting.dir));
+    atOption(pathOf(key), () =>
+      key === "prompt" && setting.promptIsText ? option(key) : fromFile(option(key), setting.dir),
+    );
   const messages =
     past && !own.prompt && !own.system ? past.messages : toMessages(template("prompt"), template("system"));
   const hasSlot = fieldsOf(...messages.map(({ content }) => content)).includes("rubric");
@@ -117,6 +121,8 @@ function planCondition(
   const params = atOption(pathOf("params"), () => mergeParams(past?.params ?? options.params, own.params));
   if (option("structured"))
     params.response_format = atOption(pathOf("structured"), () => enforce(setting.schemaFor?.(messages)));
+  if (options.probabilities && !past && can(model, "probabilities"))
+    Object.assign(params, { ...askingForChances(model.info), ...params });
   const seedPerRep = past ? past.seedPerRep : options.seedPerRep;
   if (seedPerRep !== undefined && "seed" in params)
     throw new InputError("would replace params.seed. Keep one.", ["seedPerRep"]);
@@ -169,4 +175,10 @@ function enforce(schema: Record<string, unknown> | undefined) {
 export function tokenCap({ params }: Pick<Condition, "params">): number | undefined {
   const cap = params.max_completion_tokens ?? params.max_tokens;
   return typeof cap === "number" ? cap : undefined;
+}
+
+/** The request fields for token probabilities. Only llama.cpp gives them after its own cut-offs, and only if asked. */
+function askingForChances({ endpoint, server = "" }: ModelInfo): Params {
+  const mayBeLlamaCpp = server ? /llama[.\s_-]?(cpp|server)/i.test(server) : isLocal(endpoint);
+  return { logprobs: true, top_logprobs: 20, ...(mayBeLlamaCpp && { post_sampling_probs: true }) };
 }

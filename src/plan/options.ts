@@ -91,6 +91,10 @@ const flaggedPattern = z
 
 export type OwnReader = (text: string, where: { item: Record<string, unknown>; condition: string }) => unknown;
 
+export const probabilitiesOption = z
+  .boolean()
+  .describe("Takes the figures from token probabilities, in three calls a cell, and samples where they cannot serve.");
+
 export const ratersOption = z
   .array(word)
   .min(1)
@@ -149,6 +153,6 @@ export const sharedOptions = z.strictObject({
 export type RubricOption = z.output<typeof rubricOption>;
 export type Asking = z.output<typeof asking>;
 export type Calling = z.output<typeof calling>;
-export type SharedOptions = z.output<typeof sharedOptions>;
+export type SharedOptions = z.output<typeof sharedOptions> & { probabilities?: boolean };
 
 export type ConditionOption = z.output<typeof conditionOption>;

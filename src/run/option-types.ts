@@ -7,6 +7,7 @@ import type { KINDS } from "./kinds.js";
 
 export type ScoreOptions = z.input<typeof KINDS.score.options>;
 export type VotesOptions = z.input<typeof KINDS.votes.options>;
+export type PairwiseOptions = z.input<typeof KINDS.pairwise.options>;
 export type CoverageOptions = z.input<typeof KINDS.coverage.options>;
 export type RepeatOptions = z.input<typeof KINDS.repeat.options>;
 export type LoadOptions = z.input<typeof KINDS.load.options>;

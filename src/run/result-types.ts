@@ -3,6 +3,7 @@ import type { Declarations, RowOf, Tables } from "../evidence/columns.js";
 import type { SAMPLES } from "../evidence/tables.js";
 import type { COVERAGE_TABLES } from "../kinds/coverage/columns.js";
 import type { LOAD_TABLES } from "../kinds/load/columns.js";
+import type { PAIRWISE_TABLES } from "../kinds/pairwise/columns.js";
 import type { REPEAT_TABLES } from "../kinds/repeat/columns.js";
 import type { SCORE_TABLES } from "../kinds/score/columns.js";
 import type { VOTES_TABLES } from "../kinds/votes/columns.js";
@@ -46,12 +47,21 @@ export type Result<T extends Tables = { samples: typeof SAMPLES }, Extra extends
 
 export type ScoreResult<Extra extends string = never> = Result<typeof SCORE_TABLES, Extra>;
 export type VotesResult<Extra extends string = never> = Result<typeof VOTES_TABLES, Extra>;
+export type PairwiseResult<Extra extends string = never> = Result<
+  typeof PAIRWISE_TABLES,
+  Extra | "system_a" | "system_b"
+>;
 export type CoverageResult<Extra extends string = never> = Result<typeof COVERAGE_TABLES, Extra>;
 export type RepeatResult<Extra extends string = never> = Result<typeof REPEAT_TABLES, Extra>;
 export type LoadResult = Result<typeof LOAD_TABLES>;
 
 type EveryKind =
-  typeof SCORE_TABLES | typeof VOTES_TABLES | typeof COVERAGE_TABLES | typeof REPEAT_TABLES | typeof LOAD_TABLES;
+  | typeof SCORE_TABLES
+  | typeof VOTES_TABLES
+  | typeof PAIRWISE_TABLES
+  | typeof COVERAGE_TABLES
+  | typeof REPEAT_TABLES
+  | typeof LOAD_TABLES;
 
 type KeyOfAny<T> = T extends unknown ? keyof T : never;
 type AtKey<T, Key> = T extends unknown ? (Key extends keyof T ? T[Key] : never) : never;

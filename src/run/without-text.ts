@@ -11,7 +11,19 @@ import { kindNamed } from "./kinds.js";
 // until someone adds it.
 
 const SAMPLE_COLUMNS = [
-  ...["criterion", "order", "rep", "status", "compliant", "served_model", "fingerprint", "provider", "recorded_at"],
+  ...[
+    "criterion",
+    "order",
+    "chances",
+    "sampled_because",
+    "rep",
+    "status",
+    "compliant",
+    "served_model",
+    "fingerprint",
+    "provider",
+    "recorded_at",
+  ],
   ...[
     "latency_ms",
     "input_tokens",
@@ -42,6 +54,7 @@ function shareableCondition(condition: ConditionFacts, alias: (value: unknown) =
       "perturbation",
       "ownTake",
       "ignores",
+      "chances",
     ),
     model: model && shareableModel(model),
     params: params && shareableParams(params),
@@ -53,7 +66,7 @@ function shareableCondition(condition: ConditionFacts, alias: (value: unknown) =
 
 /** The evidence with names, labels, scores and figures, and no text of prompts, items or answers. */
 export function withoutText(evidence: Evidence): Evidence {
-  const { settings, value, columns } = kindNamed(evidence.kind)!.withoutText(evidence);
+  const { settings, value, columns, names = [] } = kindNamed(evidence.kind)!.withoutText(evidence);
   const { items, samples, criteria, versions, keep = [] } = evidence;
   const places = new Map(items.map(({ id }, i) => [id, i + 1]));
   // Ids that are questions or sentences give way to their row numbers, and then all ids do, so that none can clash.
@@ -65,7 +78,14 @@ export function withoutText(evidence: Evidence): Evidence {
         const given = row[name];
         if (given === undefined) return [];
         // The values of `by` name slices. Any other words may be text.
-        return [[name, typeof given === "string" && !(name === evidence.by && isLabel(given)) ? alias(given) : given]];
+        return [
+          [
+            name,
+            typeof given === "string" && !((name === evidence.by || names.includes(name)) && isLabel(given))
+              ? alias(given)
+              : given,
+          ],
+        ];
       }),
     );
   const truth = ({ gold, ratings }: Truth): Truth => ({
@@ -77,7 +97,7 @@ export function withoutText(evidence: Evidence): Evidence {
 
   return {
     ...only(evidence, "kind", "name", "title", "notes", "raters", "cluster", "by", "keep", "against"),
-    ...only(evidence, "missing", "ownReader", "shuffle", "expect"),
+    ...only(evidence, "missing", "ownReader", "formatAssumed", "shuffle", "expect", "probabilities"),
     textLeftOut: true,
     settings,
     criteria: criteria && {

@@ -134,6 +134,7 @@ function combined(versions: Version[]): Evidence {
     settings: kindNamed(kind)!.repeating!.combine?.(parts, items) ?? settings,
     conditions: versions.map(({ label, condition }) => ({ ...condition, name: label, perturbation: undefined })),
     ...{ criteria, ways, raters, cluster, by, keep },
+    probabilities: sources.some(({ probabilities }) => probabilities) || undefined,
     items,
     samples,
     missing: sources.reduce((sum, { missing }) => sum + missing, 0),

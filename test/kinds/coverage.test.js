@@ -124,3 +124,11 @@ test("a judge's pin holds for votes that are reused, too", async () => {
   };
   for (const _ of ["drawn", "reused"]) await expect(issueCoverage(options)).rejects.toThrow(/than the pinned one/);
 });
+
+test("an empty answer raised nothing and counts, and a plain denial raises nothing either", async () => {
+  const texts = ["Rounding loses cents.", "It rounds down.", "There is no rounding bug.", ...Array(7).fill("")];
+  const issues = [{ id: "rounding", patterns: ["round"] }];
+  const { tables } = await issueCoverage({ answers: texts.map((text) => ({ item: "a", text })), issues });
+  expect(tables.issues).toMatchObject([{ hits: 2, n: 10, rate: 0.2, frequency: "occasional" }]);
+  expect(tables.cells).toMatchObject([{ n_ok: 10, issues_mean: 0.2 }]);
+});

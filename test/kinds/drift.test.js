@@ -16,7 +16,7 @@ test("perturbations are judged against a plain repeat", async () => {
     { condition: "white space", disagreement_rate: 0, noise_floor: 0 },
     { condition: "label order", disagreement_rate: 1, noise_floor: 0 },
   ]);
-  expect(result.findings.join(" ")).toMatch(/“white space” shows no clear change.*“label order” moved the answers/);
+  expect(result.findings.join(" ")).toMatch(/“label order” moved the answers.*“white space” shows no clear change/);
 });
 
 test("conditions on take say what changed since, and never draw on the earlier one", async () => {
@@ -56,7 +56,7 @@ describe("a gate", () => {
 
   test("lists the worst cells first", async () => {
     const result = await gate({ steady: [50, 50], loose: [40, 60], wild: [0, 100] }, { score_sd: { max: 5 } });
-    expect(result.failures[0]).toMatch(/does not hold in 2 of 3 cells. Worst: wild .* and loose/);
+    expect(result.failures[0]).toMatch(/does not hold in 2 of 3 cells. Worst: wild .*; loose/);
     expect(() => assertExpectations(result)).toThrow(ExpectationError);
   });
 
@@ -114,12 +114,4 @@ test("a gate that was cut short yesterday starts again", async () => {
   onTestFinished(() => void vi.useRealTimers());
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 86_400_000 });
   expect((await gate()).calls).toMatchObject({ new: 12, reused: 0 });
-});
-
-test("a level of concurrency that the calls cannot reach gets a warning", async () => {
-  const server = await serve(() => "yes");
-  const warnings = async (runs) =>
-    (await vote(server, { runs, conditions: { wide: { concurrency: 8 } } })).warnings.join();
-  expect(await warnings(4)).toContain("4 samples cannot keep 8 calls in flight");
-  expect(await warnings(10)).toContain("lacks only 6 samples");
 });

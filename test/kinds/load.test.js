@@ -40,7 +40,9 @@ test("a server with two slots shows the queueing that it must", async () => {
     ["pass", true],
     ["fail", false],
   ]);
-  expect(result.findings[0]).toMatch(/^Every level up to concurrency 4 meets the targets; at 8, ttft_p50_ms is/);
+  expect(result.findings[0]).toMatch(
+    /^The targets hold up to 4 calls at once; at 8, the typical wait for a first character is/,
+  );
   expect([server.calls.length, server.peak]).toEqual([65, 8]);
   expect(result.context).toMatchObject({ server: "unknown", power: "unknown" });
 });

@@ -21,7 +21,7 @@ const said = ({ findings }) => findings.join(" ");
 
 describe("the diagnosis", () => {
   test("no difference seen, and how little that proves", async () => {
-    expect(said(await probe(times(10, "same")))).toMatch(/No difference was seen: all 10 outputs.*up to 28%/);
+    expect(said(await probe(times(10, "same")))).toMatch(/same output 10 times out of 10.*up to 28%/);
   });
 
   test("formatting only", async () => {
@@ -51,7 +51,7 @@ describe("the diagnosis", () => {
       schema: { type: "object", properties: { n: { type: "number" } } },
     });
     expect(result.tables.cells[0].valid_share).toBe(0.25);
-    expect(said(result)).toContain("a defect, not noise");
+    expect(said(result)).toContain("3 outputs did not fit the schema");
     await expect(probe(["{}"], { schema: { requierd: ["n"] } })).rejects.toThrow(/schema: is not a valid JSON Schema/);
   });
 
@@ -151,7 +151,7 @@ describe("no difference is hidden", () => {
       { fields: ["id"] },
       "the decision changed",
     ],
-    ["outputs without the field", ['{"ok":1}', '{"ok":1}', "No."], { fields: ["ok"] }, "but 1 output had none"],
+    ["outputs without the field", ['{"ok":1}', '{"ok":1}', "No."], { fields: ["ok"] }, "1 output had no decision"],
   ])("by %s", async (_, texts, options, finding) => {
     expect(said(await probe(texts, options))).toContain(finding);
   });

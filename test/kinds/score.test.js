@@ -42,15 +42,15 @@ test("a narrower spread and a shift are found, each with its interval and test",
     mean_shift: 5,
     spread_p: 2 / 256,
   });
-  expect(result.findings[0]).toMatch(
-    /^“banded” narrowed the spread of “bare”: the SD ratio is 0.33 .*p = 0.0078; 8 items/,
+  expect(result.findings[0]).toBe(
+    "Scores are steadier under “banded” than under “bare”: they vary 0.33 times as much (p = 0.0078).",
   );
   expect(result.warnings).toEqual([]);
 });
 
-test("where the data cannot tell, the finding says so, and how many runs could", async () => {
+test("where the data cannot tell, the finding says so, and what would help", async () => {
   const { findings } = await score({ bare: { a: around(50, 6) }, banded: { a: around(50, 5) } });
-  expect(findings[0]).toMatch(/cannot tell.*about \d+ runs a cell/);
+  expect(findings[0]).toMatch(/no clear difference.*more runs would help/);
 });
 
 test("a rubric that is steady because it gives everything 70 gets a warning", async () => {
@@ -102,14 +102,48 @@ test("six items that all respond show it, however many conditions the test is co
   );
 });
 
-test("a finding says so where the test and the interval disagree", async () => {
-  const { findings } = await score({ a: over(6, () => [10, 10]), b: over(6, (i) => times(2, i > 0 ? 50 : 9)) });
-  expect(findings.join(" ")).toMatch(
-    /no clear shift.*95% CI \+15\.6.*the interval is approximate, so the test decides/,
+test("an interval never contradicts its test", async () => {
+  const { tables } = await score({ a: over(6, () => [10, 10]), b: over(6, (i) => times(2, i > 0 ? 50 : 9)) });
+  expect(tables.comparisons[0]).toMatchObject({ shift_p: 0.0625, mean_shift_lo: 0 });
+});
+
+test("a fix of three items in 24 shows on these items, and is not claimed for others", async () => {
+  const coin = [25, 75, 25, 75, 75, 25, 25, 75, 25, 75];
+  const { tables, headline } = await score({
+    before: over(24, (i) => (i < 3 ? coin : around(10 + 3 * i, 2))),
+    after: over(24, (i) => around(i < 3 ? 50 : 10 + 3 * i, i % 2 ? 2.2 : 1.8)),
+  });
+  expect(tables.comparisons[0].spread_p_these).toBeLessThan(0.001);
+  expect(tables.comparisons[0].spread_p).toBeGreaterThan(0.05);
+  expect(headline).toMatch(/^On these items, scores are steadier under “after”/);
+});
+
+test("recorded answers are not held to a format that nobody named", async () => {
+  const json = await score({ a: ['{"score": 5}', '{"score": 7}'] });
+  expect(json.tables.conditions[0].compliant_share).toBe(1);
+  const prose = { a: ["Score: 5", "I give it 7."] };
+  expect((await score(prose)).findings.join()).not.toContain("format");
+  expect((await score(prose, { format: { pattern: "^score: \\d$", flags: "i" } })).findings.join()).toMatch(
+    /format, a pattern, is 50%/,
   );
+});
+
+test("`read` learns the item and the condition", async () => {
+  const read = (text, { item, condition }) => Number(text) + item.offset + condition.length;
+  const { tables } = await score(
+    { x: { a: [1], b: [1] } },
+    {
+      read,
+      items: [
+        { id: "a", offset: 10 },
+        { id: "b", offset: 20 },
+      ],
+    },
+  );
+  expect(tables.samples.map(({ value }) => value)).toEqual([12, 22]);
 });
 
 test("a range keeps the digits that tell its ends apart", async () => {
   const { findings } = await score({ a: [0.991, 0.993] }, { scale: [0, 1] });
-  expect(findings[0]).toContain("from 0.991 to 0.993");
+  expect(findings.join()).toContain("from 0.991 to 0.993");
 });

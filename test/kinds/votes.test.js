@@ -20,7 +20,7 @@ test("18 against 7 converges as worked out by hand, and needs a range of votes",
   });
   expect(tables.cells[0].votes_needed_hi).toBeGreaterThan(1000);
   expect(tables.shares.map(({ votes }) => votes)).toEqual([18, 7, 0]);
-  expect(findings.join(" ")).toMatch(/13 votes at the observed shares/);
+  expect(findings.join(" ")).toMatch(/a lead of 44% that 13 votes would hold/);
 });
 
 test("groups are disjoint, a tie is a tie, an unreadable vote keeps its seat, and leftovers form no group", async () => {
@@ -43,7 +43,28 @@ test("conditions are tested for agreement and for a shift in labels", async () =
     after: items(times(10, "critical")),
   });
   expect(result.tables.comparisons[0]).toMatchObject({ agreement_shift: expect.closeTo(24 / 45), label_shift: 1 });
-  expect(result.findings.join(" ")).toMatch(/“after” is steadier than “before”.*gives other labels/);
+  expect(result.findings.join(" ")).toMatch(/“after” is steadier than “before”.*answers differently/);
+});
+
+test("figures for k votes are exact over the votes drawn, and never reach past them", async () => {
+  const answers = [...times(18, "critical"), ...times(7, "major")].map((text) => ({ text, gold: "critical" }));
+  const { tables } = await labelVotes({ answers, labels });
+  const close = (value) => expect.closeTo(value, 4);
+  expect(tables.accuracy[2]).toMatchObject({
+    k: 5,
+    accuracy: close(0.887),
+    pass_any: close(0.9996),
+    pass_all: close(0.1613),
+  });
+  expect(tables.convergence[2]).toMatchObject({ k: 5, p_repeat: close(0.7806) });
+  expect(tables.convergence.at(-1)).toMatchObject({ k: 25, p_repeat: null });
+});
+
+test("three votes give the tally and the lead, and no talk of borderline items", async () => {
+  const { tables, findings } = await vote({ sure: times(3, "major"), split: ["major", "minor", "minor"] });
+  expect(tables.cells[1]).toMatchObject({ tally: "2 “minor” and 1 “major”", lead: expect.closeTo(1 / 3) });
+  expect(findings.join(" ")).toContain("The closest call is “split”, with 2 “minor” and 1 “major”: a lead of 33%.");
+  expect(findings.join(" ")).not.toMatch(/borderline|could be chance/);
 });
 
 describe("decide", () => {

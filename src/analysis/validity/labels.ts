@@ -51,10 +51,7 @@ export function validityOf(
 ): LabelValidity<string> {
   const validity = labelValidity(items, labels);
   if (!stopped) return validity;
-  const first = labelValidity(
-    items.map((item) => ({ ...item, answers: isSampled(item.answers) ? item.answers.slice(0, 1) : item.answers })),
-    labels,
-  );
+  const first = labelValidity(items.map(firstVote), labels);
   return {
     ...validity,
     accuracyOne: first.accuracyOne,
@@ -175,3 +172,7 @@ export function labelRightness<C extends Cell>(
     ],
   };
 }
+
+/** The item with its first vote alone, which no rule for stopping has chosen. */
+export const firstVote = (item: RatedItem<string>): RatedItem<string> =>
+  isSampled(item.answers) ? { ...item, answers: item.answers.slice(0, 1) } : item;

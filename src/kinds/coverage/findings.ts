@@ -3,7 +3,7 @@ import { pointsText } from "../../analysis/agreement.js";
 import { byCondition, descending } from "../../analysis/cells.js";
 import type { Measure } from "../../analysis/contrasts.js";
 import { onAnswers } from "../../analysis/contrasts.js";
-import { about, capital, keyFigure, noRepeats, span, under } from "../../analysis/sentences.js";
+import { about, capital, keyFigure, littleProof, noRepeats, span, under } from "../../analysis/sentences.js";
 import type { Contribution, Finding } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
 import { countIf } from "../../base/collections.js";
@@ -50,7 +50,13 @@ export function coverageFindings(
   const length: Finding = {
     topic: "detail",
     weight: -1,
-    text: about(evidence, conditions, "chars_mean", rounded, (chars) => `an answer runs to about ${chars} characters`),
+    text: about(
+      evidence,
+      conditions,
+      "chars_mean",
+      rounded,
+      (chars) => `an answer's length in characters is about ${chars}`,
+    ),
   };
   const lengthFigure = keyFigure("Length of an answer", conditions, "chars_mean", rounded, "characters");
   if (issues.length === 0) {
@@ -148,6 +154,9 @@ export function coverageFindings(
           `the rarest issue, ${quote(rarest.issue, 40)}${where}, comes up in ${percent(rarest.rate!)} of answers, so it takes about ${whole(rarest.answers_to_see!)} to see it 95% of the time.`,
         ),
       },
+      issues.every(({ hits, n }) => hits === 0 || hits === n)
+        ? { topic: "detail", text: littleProof(answers) }
+        : undefined,
       length,
     ],
     keyFigures: [

@@ -109,7 +109,10 @@ export function repeatFindings(
         ...causes(evidence, cells),
         divergence === undefined
           ? undefined
-          : { topic: "detail", text: `Outputs typically diverge after ${count(Math.round(divergence), "character")}.` },
+          : {
+              topic: "detail",
+              text: `Outputs typically diverge ${divergence < 1 ? "at once" : `after ${count(Math.round(divergence), "character")}`}.`,
+            },
         { topic: "detail", text: lengthSentence(evidence, conditions) },
       ],
       advice: matter.unknown ? ["`fields`, `read`, `check` or `embed` would show whether the differences matter."] : [],
@@ -187,7 +190,8 @@ function causeUnder({ params, seedPerRep, ignores }: ConditionFacts, varied: Pro
     if (thinks)
       return "the model thinks before it answers, and such models often ignore a temperature of 0, so this may be plain sampling.";
   }
-  if (!withinOne) return backEnd ? "the server's fingerprint changed during the run, so the back end did." : undefined;
+  if (!withinOne)
+    return backEnd ? "the server's fingerprint changed during the run, so the back end changed." : undefined;
   const sampled =
     params !== undefined && params.temperature !== 0 && (params.seed === undefined || seedPerRep !== undefined);
   return `one fingerprint gave several outputs, so inference itself varies${sampled ? ", as it should when the temperature is not 0" : ""}.`;
@@ -225,7 +229,9 @@ function checkFindings(evidence: Evidence, conditions: ConditionRow[], cells: Pr
 
 function lengthSentence(evidence: Evidence, conditions: ConditionRow[]): string | undefined {
   const row = conditions.find(
-    ({ length_rho_lo: lo, length_rho_hi: hi }) => lo !== null && hi !== null && (hi < 0 || lo > 0),
+    // A perfect correlation has no interval.
+    ({ length_rho: rho, length_rho_lo: lo, length_rho_hi: hi, repeated_items }) =>
+      lo === null || hi === null ? Math.abs(rho ?? 0) === 1 && repeated_items >= 10 : hi < 0 || lo > 0,
   );
   if (!row) return undefined;
   const claim = `longer outputs are ${row.length_rho! < 0 ? "less" : "more"} stable, with a rank correlation of ${rounded(row.length_rho!)}`;

@@ -7,6 +7,7 @@ import { discrimination } from "../../analysis/discrimination.js";
 import { mainView } from "../../analysis/main-view.js";
 import { answersRead, keyFigure } from "../../analysis/sentences.js";
 import { slices } from "../../analysis/slices.js";
+import { sources } from "../../analysis/sources.js";
 import type { Analysis, Quantity } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
 import { scoreRightness, scoreValidityRow } from "../../analysis/validity/scores.js";
@@ -90,6 +91,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing:
     ...collapsed.map((row) => collapse(evidence, conditions[0]!, row)),
     comparisons(evidence, cells, scoreMeasures(settings, rated), pairing),
     varianceSplit(evidence, [scores]),
+    sources(evidence, cells),
     slices(
       evidence,
       cells,

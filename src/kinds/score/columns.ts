@@ -1,6 +1,16 @@
 import type { RowOf } from "../../evidence/columns.js";
 import { always, column, estimated } from "../../evidence/columns.js";
-import { CELLS, COMPARISONS, CONDITIONS, REPEATED, SAMPLES, SLICE, VARIANCE } from "../../evidence/tables.js";
+import {
+  CELLS,
+  COMPARISONS,
+  CONDITIONS,
+  DISTRIBUTION,
+  REPEATED,
+  SAMPLES,
+  SLICE,
+  SOURCES,
+  VARIANCE,
+} from "../../evidence/tables.js";
 import { SCORE_VALIDITY } from "../../evidence/validity-tables.js";
 import { shareLost } from "../../evidence/worst-cases.js";
 
@@ -41,6 +51,7 @@ export const SCORE_TABLES = {
     band: text("Band", "The commonest band of the rubric. Null on a tie."),
     pass_share: estimated(share("Passes", "The share of scores at or above the threshold.", shareLost())),
     gold: figure("Gold", "The right score, or the raters' mean."),
+    ...SOURCES,
   },
   conditions: {
     ...CONDITION_FIGURES,
@@ -64,6 +75,7 @@ export const SCORE_TABLES = {
     error_p: p("p", "The test of that change, corrected for the number of comparisons."),
   },
   ...SCORE_VALIDITY,
+  distribution: DISTRIBUTION,
   variance: VARIANCE,
   slices: { ...SLICE, ...CONDITION_FIGURES, ...SCORE_VALIDITY.validity, n: CONDITIONS.n },
   ...REPEATED,

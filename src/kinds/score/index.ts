@@ -7,7 +7,7 @@ import { criteriaAsWritten, criteriaOption, namedCriteria } from "../../collect/
 import { prepareExperiment } from "../../collect/prepare.js";
 import type { ReaderFor } from "../../collect/reading.js";
 import { rereadWith } from "../../collect/reading.js";
-import { ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
+import { probabilitiesOption, ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
 import { loadRubric } from "../../plan/rubric.js";
 import { figure } from "../../report/figures.js";
 import { sampleSd } from "../../stats/index.js";
@@ -31,6 +31,7 @@ const ownOptions = z.strictObject({
 
 const options = sharedOptions.extend({
   ...ownOptions.shape,
+  probabilities: probabilitiesOption.optional(),
   raters: ratersOption.optional(),
   criteria: criteriaOption(ownOptions.extend({ rubric: rubricOption.optional() })).optional(),
 });
@@ -71,6 +72,7 @@ export const score: Kind<typeof options, ScoreSettings> = {
       scale: settings.scale,
       criteria: { each },
       reader: scoreReader,
+      possible: ({ scale }) => ({ scale }),
       field: ({ scale }) => ["score", { type: "number", minimum: scale[0], maximum: scale[1] }],
       rating: {
         read: (written, settings) => goldScore(written, settings) ?? undefined,

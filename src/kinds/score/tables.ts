@@ -1,5 +1,6 @@
 import { deviation, extent, mean } from "d3-array";
 import { cellColumns, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
+import { likely, sourceColumns } from "../../analysis/sources.js";
 import { readScore } from "../../answers/score.js";
 import { isPresent } from "../../base/collections.js";
 import { estimateColumns, estimateIn } from "../../evidence/columns.js";
@@ -9,6 +10,7 @@ import type { Band } from "../../plan/types.js";
 import type { Bounds, Estimate } from "../../stats/index.js";
 import {
   couldStillDiffer,
+  countOf,
   isSampled,
   krippendorffAlpha,
   mapAnswers,
@@ -40,8 +42,8 @@ export const goldScore = (gold: unknown, { scale }: ScoreSettings): number | nul
 export function cellRow(cell: ScoreCell, settings: ScoreSettings, bands: Band[]): CellRow {
   const { values, answers } = cell;
   const { scale, threshold } = settings;
-  const several = values.length > 1;
-  const [min = null, max = null] = extent(values);
+  const several = countOf(answers) > 1;
+  const [min = null, max = null] = extent(likely(answers));
   const inBands = bands.length > 0 ? mapAnswers(answers, (value) => bandOf(bands, value)?.label ?? null) : [];
   const [first, second] = sharesOf(inBands);
   const passes = threshold === undefined ? [] : mapAnswers(answers, (value) => value >= threshold);
@@ -61,6 +63,7 @@ export function cellRow(cell: ScoreCell, settings: ScoreSettings, bands: Band[])
     ...estimateColumns("pass_share", shareOf(passes, Boolean)),
     flip_chance: agreement === null ? null : 1 - agreement,
     gold: goldScore(cell.gold, settings),
+    ...sourceColumns(cell),
   };
 }
 

@@ -1,3 +1,4 @@
+import { byAccuracy, byAgreement } from "../../analysis/agreement.js";
 import { byCondition, descending } from "../../analysis/cells.js";
 import { hasManyItems } from "../../analysis/charts.js";
 import type { Pairing } from "../../analysis/contrasts.js";
@@ -6,9 +7,10 @@ import { discrimination } from "../../analysis/discrimination.js";
 import { mainView } from "../../analysis/main-view.js";
 import { answersRead, meanRuns } from "../../analysis/sentences.js";
 import { slices } from "../../analysis/slices.js";
+import { sources } from "../../analysis/sources.js";
 import type { Analysis } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
-import { labelRightness, labelValidityRow, validityOf } from "../../analysis/validity/labels.js";
+import { firstVote, labelRightness, labelValidityRow, validityOf } from "../../analysis/validity/labels.js";
 import { ratedItem, unusableGold } from "../../analysis/validity/truth.js";
 import { varianceSplit } from "../../analysis/variance.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
@@ -17,7 +19,7 @@ import { ballots, isGraded, speller } from "./ballots.js";
 import { accuracyChart, convergenceChart, votesChart } from "./charts.js";
 import { VOTES_TABLES } from "./columns.js";
 import { ENOUGH_VOTES, reliability, steadiness } from "./findings.js";
-import { correctness, labelShares, measures } from "./measures.js";
+import { correctness, labelShares } from "./quantities.js";
 import { accuracyRows, cellRow, conditionRow, convergenceRows, groupRows, shareRows } from "./tables.js";
 
 const MAIN_COLUMNS = ["agreement", "alpha", "flipped_items", "accuracy_one", "accuracy", "kappa"];
@@ -44,6 +46,10 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing:
   const rated = (cell: Cell) => ratedItem(evidence, cell, spell);
   const judge = (some: Cell[]) => validityOf(some.map(rated), settings.labels, settings.stop !== undefined);
   const right = labelRightness(evidence, cells, judge);
+  const measures = [
+    ...byAgreement<Ballot>("vote", ({ answers, measurable }) => (measurable ? answers : [])),
+    byAccuracy((cell: Ballot) => (settings.stop ? firstVote(rated(cell)) : rated(cell))),
+  ];
   const graded = cells.some(isGraded);
   const quantities = graded ? [correctness(cells)] : labelShares(cells, settings.labels);
   const figure = graded ? "accuracy_one" : "agreement";
@@ -96,8 +102,9 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing:
     reliability(evidence, accuracy),
     { ...steady, keyFigures: steady.keyFigures?.slice(1) },
     discrimination(evidence, conditions, cells, "label"),
-    comparisons(evidence, cells, measures(rated, settings), pairing),
+    comparisons(evidence, cells, measures, pairing),
     varianceSplit(evidence, settings.stop ? [] : quantities),
+    sources(evidence, cells),
     slices(
       evidence,
       cells,

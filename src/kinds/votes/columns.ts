@@ -1,21 +1,24 @@
 import type { RowOf } from "../../evidence/columns.js";
 import { always, column, estimated } from "../../evidence/columns.js";
 import {
+  BY_ACCURACY,
   BY_AGREEMENT,
   CELL,
   CELLS,
   COMPARISONS,
   CONDITION,
   CONDITIONS,
+  DISTRIBUTION,
   REPEATED,
   SAMPLES,
   SLICE,
+  SOURCES,
   VARIANCE,
 } from "../../evidence/tables.js";
 import { LABEL_VALIDITY } from "../../evidence/validity-tables.js";
 import { pairsLost } from "../../evidence/worst-cases.js";
 
-const { text, flag, count, share, points, p } = column;
+const { text, flag, count, share } = column;
 
 const VOTES = { k: always(count("Votes", "The number of votes. No row has more than were drawn.")) };
 const AGREEMENT = share("Two votes agree", "The chance that two votes on an item are the same.", pairsLost);
@@ -23,7 +26,10 @@ const AGREEMENT = share("Two votes agree", "The chance that two votes on an item
 const CONDITION_FIGURES = {
   ...CONDITIONS,
   agreement: estimated(AGREEMENT),
-  flipped_items: count("Items that flipped", "How many items got more than one label."),
+  flipped_items: count(
+    "Items that flipped",
+    "How many items got more than one label or, by token probabilities, give a second one a chance of 1%.",
+  ),
   borderline_items: count(
     "Borderline items",
     "How many items have a lead that could be chance. It means little below 25 votes.",
@@ -56,13 +62,13 @@ export const VOTES_TABLES = {
     borderline: flag("Borderline", "Whether the lead could be chance. It means little below 25 votes."),
     gold: text("Gold", "The right label, or the raters' strict majority."),
     correct: flag("Right", "Whether the majority is the gold label."),
+    ...SOURCES,
   },
   conditions: CONDITION_FIGURES,
   comparisons: {
     ...COMPARISONS,
     ...BY_AGREEMENT,
-    accuracy_shift: estimated(points("Change in accuracy", "The change in how often one call gives the gold label.")),
-    accuracy_p: p("p", "The test of that change, corrected for the number of comparisons."),
+    ...BY_ACCURACY,
   },
   shares: {
     ...CELL,
@@ -101,6 +107,7 @@ export const VOTES_TABLES = {
     pass_all: estimated(share("All are right", "pass^k: the chance that all k votes are right.")),
   },
   ...LABEL_VALIDITY,
+  distribution: DISTRIBUTION,
   variance: VARIANCE,
   slices: { ...SLICE, ...CONDITION_FIGURES, ...LABEL_VALIDITY.validity, n: CONDITIONS.n },
   ...REPEATED,

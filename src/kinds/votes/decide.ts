@@ -4,10 +4,11 @@ import { hash } from "../../base/hash.js";
 import type { Calls } from "../../collect/calls.js";
 import { prepareExperiment } from "../../collect/prepare.js";
 import type { Context } from "../../collect/types.js";
+import { distributionOf } from "../../evidence/chances.js";
 import type { Sample } from "../../evidence/types.js";
 import { plainObject, positiveInt } from "../../plan/option-parts.js";
-import { asking, calling, sharedOptions } from "../../plan/options.js";
-import { tally, votesToDraw } from "../../stats/index.js";
+import { asking, calling, probabilitiesOption, sharedOptions } from "../../plan/options.js";
+import { sharesOf, tally, votesToDraw } from "../../stats/index.js";
 import type { Kind } from "../kind.js";
 import type { Decision } from "./decision.js";
 import { countVotes, labelsOption, votes, votesDesign } from "./index.js";
@@ -20,6 +21,7 @@ export const decideOptions = z.strictObject({
   item: plainObject.optional().describe("The prompt's fields."),
   labels: labelsOption.optional().describe("The possible verdicts. Left out, the answer set is open."),
   runs: positiveInt.max(1000).optional().describe("The most readable votes. Default 15."),
+  probabilities: probabilitiesOption.optional(),
   reasks: z.int().min(0).max(1000).optional().describe("Malformed answers that are asked again. Default 3."),
 });
 
@@ -39,11 +41,8 @@ export const deciding: Kind = {
     const { item = {}, reasks = 3, log = false, ...rest } = input as Options;
     // Named for its question, so that one decision never continues the take of another.
     const name = rest.name ?? `decide:${hash([rest.prompt ?? null, rest.system ?? null, item])}`;
-    // A pipeline may pass any text, which must never be taken for the name of a file.
-    const prompt = typeof rest.prompt === "string" ? [{ role: "user" as const, content: rest.prompt }] : rest.prompt;
     const options = {
       ...rest,
-      prompt,
       name,
       log,
       items: [item],
@@ -52,7 +51,7 @@ export const deciding: Kind = {
     };
     return prepareExperiment(
       options,
-      { ...context, now: true, answersAnyway: true },
+      { ...context, now: true, answersAnyway: true, promptIsText: true },
       {
         ...votesDesign(options, context.dir),
         needs(soFar) {
@@ -69,11 +68,15 @@ export const deciding: Kind = {
 export function decisionIn(samples: Sample[], calls: Calls, options: Pick<Options, "runs">): Decision {
   const counted = tally(samples.flatMap(({ status, value }) => (status === "ok" ? String(value) : [])));
   const counts = [...counted.values()];
-  const decided = stillNeeded(counts, options) === 0 && counts[0] !== counts[1];
+  const distribution = distributionOf(samples);
+  const chances = distribution && sharesOf(distribution);
+  const [first, second] = chances ?? counted;
+  const decided = (chances !== undefined || stillNeeded(counts, options) === 0) && first?.[1] !== second?.[1];
   return {
-    label: decided ? [...counted.keys()][0]! : "undecided",
+    label: decided ? String(first![0]) : "undecided",
     decided,
     tally: Object.fromEntries(counted),
+    ...(chances && { probabilities: Object.fromEntries(chances) }),
     malformed: samples.length - sum(counts),
     calls,
   };

@@ -5,6 +5,8 @@ export interface Decision {
   label: string;
   decided: boolean;
   tally: Record<string, number>;
+  /** Each label's chance, where token probabilities decided. */
+  probabilities?: Record<string, number>;
   /** Answers that were unreadable or failed. */
   malformed: number;
   calls: Calls;

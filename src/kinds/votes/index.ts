@@ -13,7 +13,7 @@ import { aliases } from "../../evidence/shareable.js";
 import { settingsOf } from "../../evidence/types.js";
 import { isMissing } from "../../plan/missing.js";
 import { positiveInt, word } from "../../plan/option-parts.js";
-import { ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
+import { probabilitiesOption, ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
 import { loadRubric } from "../../plan/rubric.js";
 import { percent } from "../../report/figures.js";
 import type { Value } from "../../report/types.js";
@@ -32,6 +32,10 @@ export const labelsOption = z
     "lists a label twice, or two that differ only in case or punctuation.",
   );
 
+export const stopOption = z
+  .enum(["settled", "early"])
+  .describe('Ends an item\'s votes once the rest cannot change the majority, or with "early" on a decisive lead too.');
+
 const options = sharedOptions.extend({
   labels: labelsOption.optional().describe("The possible answers. Left out, the answer set is open."),
   multiple: z.boolean().optional().describe("An answer names any number of the labels, each a yes-or-no criterion."),
@@ -40,16 +44,12 @@ const options = sharedOptions.extend({
     z.strictObject({ labels: labelsOption.optional(), rubric: rubricOption.optional() }),
   ).optional(),
   groupSize: positiveInt.optional().describe("Votes in a group. Default 5."),
-  stop: z
-    .enum(["settled", "early"])
-    .optional()
-    .describe(
-      'Ends an item\'s votes once the rest cannot change the majority, or with "early" on a decisive lead too.',
-    ),
+  stop: stopOption.optional(),
+  probabilities: probabilitiesOption.optional(),
 });
 
 /** In an open answer set, the first spelling seen stands for all that mean the same. */
-const voteReader: ReaderFor<VotesSettings> = ({ labels }, extracted) => {
+export const voteReader: ReaderFor<Pick<VotesSettings, "labels">> = ({ labels }, extracted) => {
   if (labels) {
     const read = labelReader(labels);
     return (text) => read(text) ?? undefined;
@@ -86,6 +86,10 @@ function criteriaOf({ labels, multiple, criteria }: Options, dir: string): Desig
 
 export function votesDesign(options: Options, dir: string): Design<VotesSettings> {
   const { labels, groupSize = 5, stop, multiple } = options;
+  if (stop && options.answers !== undefined)
+    throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
+  if (stop && options.perturb)
+    throw new InputError("inflates agreement, which `perturb` is there to measure. Keep one.", ["stop"]);
   const settings = { labels, groupSize, stop };
   const criteria = criteriaOf(options, dir);
   return {
@@ -97,6 +101,7 @@ export function votesDesign(options: Options, dir: string): Design<VotesSettings
     labels,
     criteria,
     reader: voteReader,
+    possible: ({ labels }) => ({ values: labels }),
     field: ({ labels }) => [labels ? "label" : "answer", { type: "string", ...(labels && { enum: labels }) }],
     rating: {
       read: (written, { labels }) =>
@@ -121,10 +126,6 @@ export function votesDesign(options: Options, dir: string): Design<VotesSettings
 export const votes: Kind<typeof options, VotesSettings> = {
   options,
   prepare(options, context) {
-    if (options.stop && options.answers !== undefined)
-      throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
-    if (options.stop && options.perturb)
-      throw new InputError("inflates agreement, which `perturb` is there to measure. Keep one.", ["stop"]);
     return prepareExperiment(options, context, votesDesign(options, context.dir));
   },
   tables: VOTES_TABLES,
@@ -139,7 +140,7 @@ export const votes: Kind<typeof options, VotesSettings> = {
       return all.find(({ stop }) => stop) ?? all.at(-1)!;
     },
   },
-  reread: rereadWith(voteReader),
+  reread: rereadWith<VotesSettings>(voteReader),
   withoutText({ settings, criteria }) {
     const each = (criteria?.each ?? [undefined]).map((one) => settingsOf(settings, one).labels ?? []);
     const labels = distinct(each.flat());

@@ -1,13 +1,16 @@
 import { max, range } from "d3-array";
 import { cellColumns, clustersOf, conditionColumns, overItems } from "../../analysis/cells.js";
+import { likely, sourceColumns } from "../../analysis/sources.js";
 import { countIf, distinct, isPresent } from "../../base/collections.js";
 import { list, quote, whole } from "../../base/text.js";
 import type { RowOf } from "../../evidence/columns.js";
 import { estimateColumns } from "../../evidence/columns.js";
-import type { Cell, Evidence } from "../../evidence/types.js";
+import type { Evidence } from "../../evidence/types.js";
+import { percent } from "../../report/figures.js";
 import {
   accuracyCurve,
   convergenceCurve,
+  isSampled,
   krippendorffAlpha,
   leadOf,
   pairAgreement,
@@ -25,11 +28,17 @@ import type { AccuracyRow, CellRow, ConditionRow, ConvergenceRow, VOTES_TABLES }
 /** The longest run of votes that the curves follow. */
 const MOST_K = 41;
 
-export const tallyText = ({ values }: Cell): string =>
-  list(
-    [...tally(values)].map(([label, votes]) => `${whole(votes)} ${quote(String(label), 24)}`),
-    4,
-  ) || "none";
+function tallyText({ answers }: Ballot): string {
+  const sizes = isSampled(answers) ? tally(answers) : sharesOf(answers);
+  const write = isSampled(answers) ? whole : percent;
+  const likeliest = new Set(likely(answers));
+  return (
+    list(
+      [...sizes].flatMap(([label, size]) => (likeliest.has(label) ? `${write(size)} ${quote(label, 24)}` : [])),
+      4,
+    ) || "none"
+  );
+}
 
 export function cellRow(ballot: Ballot): CellRow {
   const { measurable, groups, answers, votes, right } = ballot;
@@ -55,6 +64,7 @@ export function cellRow(ballot: Ballot): CellRow {
     borderline: needed?.borderline ?? null,
     gold: right,
     correct: isGraded(ballot) ? winner === right : null,
+    ...sourceColumns(ballot),
   };
 }
 
@@ -82,8 +92,7 @@ export function conditionRow(evidence: Evidence, condition: string, cells: Ballo
       "agreement",
       overItems(evidence, cells, (_, i) => rows[i]!.agreement, [0, 1]),
     ),
-    flipped_items:
-      measured.length > 0 ? countIf(measured, ({ values }) => values.some((value) => value !== values[0])) : null,
+    flipped_items: measured.length > 0 ? countIf(measured, ({ answers }) => new Set(likely(answers)).size > 1) : null,
     borderline_items: measured.length > 0 ? countIf(rows, (row) => row.borderline) : null,
     ...estimateColumns("groups_agree_share", share("groups_agree")),
     ...estimateColumns("majority_accuracy", share("correct")),

@@ -1,0 +1,77 @@
+import { deviation } from "d3-array";
+import type { Expected } from "../../answers/tokens.js";
+import { verdictTokens } from "../../answers/tokens.js";
+import type { SampledBecause } from "../../evidence/chances.js";
+import { tokenProbabilities } from "../../models/logprobs.js";
+import type { Condition } from "../../plan/types.js";
+import type { Value } from "../../report/types.js";
+import type { Attempt } from "../../sampling/format.js";
+import type { Sampler } from "../../stats/index.js";
+import { evidenceForRaw, temper } from "../../stats/index.js";
+import type { Reader } from "../reading.js";
+
+/** What one call shows: each listed token's log-probability and value, and the value that was drawn. */
+export interface Shown {
+  alternatives: { logprob: number; value: Value | undefined }[];
+  value: Value;
+  postSampling: boolean;
+}
+
+/** The token probabilities at an answer's verdict, or why it has none that could serve. */
+export function shownBy(attempt: Attempt, read: Reader, expected: Expected): Shown | SampledBecause {
+  const given = tokenProbabilities(attempt);
+  if (!given) return attempt.logprobs ? "garbled" : "absent";
+  const value = attempt.outcome === "answered" ? read(attempt.text) : undefined;
+  if (attempt.reasoning_tokens) return "reasoning";
+  if (value === undefined) return "unread";
+  const verdict = verdictTokens(given.tokens, read, { ...expected, text: attempt.text });
+  return "reason" in verdict ? verdict.reason : { ...verdict, value, postSampling: given.postSampling };
+}
+
+/** The temperature and `top_p` that a request asks for. Servers take 1 for either where none is sent. */
+export function samplerOf({ params }: Pick<Condition, "params">): Sampler {
+  const given = (name: string) => (typeof params[name] === "number" ? params[name] : 1);
+  return { temperature: given("temperature"), topP: given("top_p") };
+}
+
+/** The chance of each value, with the spellings of one joined. `tempered` if the server has applied the temperature. */
+export function chancesOf(
+  { alternatives, postSampling }: Shown,
+  sampler: Sampler,
+  tempered: boolean,
+): Map<Value, number> {
+  const applied = postSampling ? { temperature: 1 } : tempered ? { ...sampler, temperature: 1 } : sampler;
+  const each = temper(
+    alternatives.map(({ logprob }) => logprob),
+    applied,
+  );
+  const chances = new Map<Value, number>();
+  alternatives.forEach(({ value }, i) => {
+    if (value !== undefined) chances.set(value, (chances.get(value) ?? 0) + each[i]!);
+  });
+  return chances;
+}
+
+/**
+ * Whether a server applies the temperature before it reports, from one prompt asked at `temperature` and at 1. Temperature
+ * divides the gaps between log-probabilities, so they differ in that ratio if it does. Undefined if they cannot tell.
+ */
+export function appliesTemperature(asked: Attempt, atOne: Attempt, temperature: number): boolean | undefined {
+  const [own, plain] = [asked, atOne].map((attempt) => new Map(tokenProbabilities(attempt)?.tokens[0]?.top));
+  const shared = [...own!.keys()].filter((token) => plain!.has(token));
+  const spread = (top: Map<string, number>) => deviation(shared, (token) => top.get(token));
+  const ratio = Math.log(spread(own!)! / spread(plain!)!);
+  return Number.isFinite(ratio) ? Math.abs(ratio + Math.log(temperature)) < Math.abs(ratio) : undefined;
+}
+
+/** Odds of 20 to 1, as a natural log. */
+const STRONG_EVIDENCE = 3;
+
+/** Servers report before the temperature, unless the answers drawn say strongly that this one does not. */
+export function seemsTempered(calls: readonly Shown[], sampler: Sampler): boolean {
+  const draws = calls.map(({ alternatives, value }) => ({
+    logprobs: alternatives.map(({ logprob }) => logprob),
+    chosen: alternatives.findIndex((each) => each.value === value),
+  }));
+  return evidenceForRaw(draws, sampler) < -STRONG_EVIDENCE;
+}
