@@ -39,7 +39,7 @@ test("init makes a project that installs on its own, rebuilds its study and runs
   expect((await exec("npm", ["install", "--prefer-offline"])).status).toBe(0);
   expect(await exec("npm", ["start"])).toMatchObject({ status: 0, stdout: expect.stringContaining("120 reused") });
   expect((await exec("npx", ["--no", "llm-retest", "report", "notebook.ipynb", "--execute"])).status).toBe(0);
-  expect(read("notebook.html")).toContain("Score spread");
+  expect(read("notebook.html")).toMatch(/<figure.*<svg/s);
 });
 
 test("a notebook is published with its prose, results and folded code, and exported without its drafts", async () => {
@@ -72,7 +72,7 @@ test("a notebook is published with its prose, results and folded code, and expor
     0,
   ]);
 
-  expect((await cli(["export", "n.ipynb", "--out", "out"])).status).toBe(0);
+  expect(await cli(["export", "n.ipynb", "--out", "out"])).toMatchObject({ status: 0, stderr: "" });
   expect([read("out/calls.jsonl").includes("DRAFT"), logLines("attempt", "out/calls.jsonl").length]).toEqual([
     false,
     2,
