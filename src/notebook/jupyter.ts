@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
@@ -93,7 +93,7 @@ export async function executeNotebook(file: string, out: string, { command, env 
     // What comes before the failing cell is Jupyter's own traceback.
     const cause = stripVTControlCharacters(stderr.split("CellExecutionError: ").at(-1)!).trim();
     if (status !== 0) throw new InputError(`${file} did not run to its end. ${cause}`);
-    writeText(resolve(out), readText(join(scratch, "ran.ipynb")));
+    writeText(resolve(out), readFileSync(join(scratch, "ran.ipynb"), "utf8"));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
