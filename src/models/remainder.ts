@@ -26,6 +26,7 @@ const KEPT = new Map<string, IsKept>([
   ["service_tier", as("service_tier")],
   ["prompt_tokens", as("input_tokens")],
   ["completion_tokens", as("output_tokens")],
+  ["total_tokens", (value, { input_tokens = NaN, output_tokens = NaN }) => value === input_tokens + output_tokens],
   ["cached_tokens", as("cached_tokens")],
   ["reasoning_tokens", as("reasoning_tokens")],
   ["object", (value) => value === "chat.completion" || value === "chat.completion.chunk"],

@@ -4,7 +4,7 @@ import type { ModelFunction, SdkModel } from "./model-types.js";
 import { argv, callback, word } from "./option-parts.js";
 
 const ANSWER_TYPE =
-  "string | { text: string; usage?: { input_tokens?: number; output_tokens?: number; cached_tokens?: number; reasoning_tokens?: number } }";
+  "string | { text: string; usage?: { input_tokens?: number; output_tokens?: number; cached_tokens?: number; reasoning_tokens?: number } | object }";
 const REQUEST_TYPE =
   "{ messages: { role: string; content: string }[]; params: { [key: string]: unknown }; item: { id: string; [column: string]: any }; condition: string; rep: number; signal: AbortSignal }";
 
