@@ -21,6 +21,9 @@ const POLL_MS = { first: 200, longest: 60_000 };
 /** A provider may deny for a moment that it has a batch. After this many times in a row, the run gives up. */
 const MOST_DENIALS = 5;
 
+/** Twice the time in which a batch must end. */
+const GONE_AFTER_MS = 48 * 3_600_000;
+
 const targetOf = (model: Model) => JSON.stringify([model.info.name, serverOf(model)]);
 const isRefusal = (error: unknown) => [400, 404].includes(statusOf(error) ?? 0);
 
@@ -74,8 +77,9 @@ export class Batches {
       const batch = await service.poll(stepOf(log, upload, "created")!.batch!);
       if (batch) await this.collect(service, model, upload, batch, []);
     } catch (error) {
-      // It stays open for a later run, and this one does not need it.
       if (error instanceof LogError) throw error;
+      // This run does not need it, so it stays open for a later one, unless it is long gone.
+      if (isRefusal(error) && Date.now() - Date.parse(upload.at) > GONE_AFTER_MS) logStep(log, upload, "lost");
     }
   }
 

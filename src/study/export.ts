@@ -20,6 +20,9 @@ export async function exportFolder(entry: string, out: string, replay: () => Pro
   checkShareable(entry, text, paths);
   const root = commonFolder(paths);
   const name = relative(root, resolve(entry)).replaceAll(sep, "/");
+  // It goes into a script, where no quoting holds for both sh and cmd.exe.
+  if (/["$`%\\\p{Cc}]|^-/u.test(name))
+    throw new InputError(`a shell would misread the name ${JSON.stringify(name)}. Rename the file.`);
   const notebook = name.endsWith(".ipynb");
 
   writeWhole(resolve(out), (dir) => {

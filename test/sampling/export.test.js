@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import * as XLSX from "@e965/xlsx";
 import { beforeEach, expect, test } from "vitest";
-import { commonFolder } from "../../src/study/export.js";
+import { commonFolder, exportFolder } from "../../src/study/export.js";
 import { copyUsedColumns } from "../../src/study/table-excerpt.js";
 import { CLI, cli, exec, folder, read, write } from "../support/folder.js";
 import { completion, serve } from "../support/server.js";
@@ -76,6 +76,11 @@ test("an export that runs out of room leaves nothing behind", async () => {
   const command = [process.execPath, CLI, "export", "study.yaml", "--out", "out"];
   const { status, stderr } = await exec("bash", ["-c", 'ulimit -f 8; exec "$@"', "-", ...command]);
   expect([status, stderr, readdirSync(".")]).toEqual([2, expect.stringMatching(/cannot write/), ["study.yaml"]]);
+});
+
+test("a name that a shell would expand is refused", async () => {
+  write("$HOME.yaml", "");
+  await expect(exportFolder("$HOME.yaml", "out", async () => {})).rejects.toThrow(/a shell would misread/);
 });
 
 test("the folder that is exported holds every file, and Windows paths on two drives are refused", () => {
