@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { leadersOf } from "../../src/kinds/repeat/meaning.js";
+import { leadersOf } from "../../src/kinds/repeat/leaders.js";
+import { seededRandom } from "../../src/stats/random.js";
 
 const dot = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0);
 const cosine = (a, b) => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
@@ -18,4 +19,18 @@ test("grouping by meaning gives what comparing every cosine in full would", () =
       expect(leadersOf(vectors, threshold)).toEqual(expected);
     }),
   );
+});
+
+test.each([
+  ["every dimension", () => true],
+  ["every 64th dimension", (i) => i % 64 === 0],
+  ["one dimension", (i) => i === 7],
+])("long vectors that differ in %s are joined exactly at the threshold", (name, differs) => {
+  const random = seededRandom(name);
+  for (let pair = 0; pair < 100; pair++) {
+    const a = Array.from({ length: 768 }, () => random() - 0.5);
+    const b = a.map((x, i) => (differs(i) ? x + random() - 0.5 : x));
+    const joined = [-1e-9, 1e-9].map((nudge) => leadersOf([a, b], cosine(a, b) + nudge)[1] === 0);
+    expect(joined).toEqual([true, false]);
+  }
 });
