@@ -2,8 +2,15 @@ import type { Cell } from "../evidence/types.js";
 import { percent, points } from "../report/figures.js";
 import type { Value } from "../report/types.js";
 import type { Answers, RatedItem } from "../stats/index.js";
-import { compareAccuracy, compareAgreement, compareLabels } from "../stats/index.js";
-import type { Measure } from "./contrasts.js";
+import {
+  compareAccuracy,
+  compareAgreement,
+  compareLabels,
+  hitsOf,
+  meanOfAnswers,
+  pairAgreement,
+} from "../stats/index.js";
+import type { Levels, Measure } from "./contrasts.js";
 import { onAnswers } from "./contrasts.js";
 import { inPoints } from "./sentences.js";
 
@@ -22,8 +29,9 @@ export function byAgreement<C extends Cell>(noun: string, answersOf: (cell: C) =
       subject: `how often two ${noun}s agree`,
       write: points,
       size: (shift) => Math.abs(shift ?? 0) * 4,
-      claim: (shift, name, base) =>
-        `${name} is ${shift! > 0 ? "steadier" : "less steady"} than ${base}: two ${noun}s agree ${pointsText(shift!)} ${shift! > 0 ? "more" : "less"} often`,
+      levelOf: (cell) => pairAgreement(answersOf(cell)),
+      claim: (shift, name, base, levels) =>
+        `${name} is ${shift! > 0 ? "steadier" : "less steady"} than ${base}: two ${noun}s agree ${against(levels)}`,
     },
     {
       role: "shift",
@@ -53,6 +61,15 @@ export const byAccuracy = <C>(rated: (cell: C) => RatedItem<string>): Measure<C>
   write: points,
   // Being right matters more than being steady.
   size: (shift) => Math.abs(shift ?? 0) * 20,
-  claim: (shift, name, base) =>
-    `one call is right ${pointsText(shift!)} ${shift! > 0 ? "more" : "less"} often under ${name} than under ${base}`,
+  levelOf: (cell) => meanOfAnswers(hitsOf(rated(cell)))?.value ?? null,
+  claim: (shift, name, base, levels) =>
+    `${name} is right ${shift! > 0 ? "more" : "less"} often than ${base}: ${against(levels)}`,
 });
+
+/** Two shares, with a decimal if they would otherwise read the same. */
+function against(levels: Levels): string {
+  const [own, other] = levels.map(
+    percent(levels[0]) === percent(levels[1]) ? (share) => `${(share * 100).toFixed(1)}%` : percent,
+  );
+  return `${own} of the time against ${other}`;
+}

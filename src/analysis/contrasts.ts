@@ -1,3 +1,4 @@
+import { mean } from "d3-array";
 import { estimateColumns } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import type { Row } from "../report/types.js";
@@ -11,8 +12,13 @@ import type { Contribution } from "./types.js";
 /** What a test is about: whether answers are steadier, whether they moved, and whether they are closer to gold. */
 export type Role = "steadiness" | "shift" | "rightness";
 
+/** The mean figure under the condition and under the baseline, on the items that both have. */
+export type Levels = [condition: number, baseline: number];
+
 /** One condition against another. */
-export type Contrast = { condition: string; baseline: string } & Partial<Record<Role, Comparison>>;
+export type Contrast = { condition: string; baseline: string; levels: Partial<Record<Role, Levels>> } & Partial<
+  Record<Role, Comparison>
+>;
 
 /** One of a kind's tests between conditions, with the names of its columns and its wording. */
 export interface Measure<C> {
@@ -28,7 +34,9 @@ export interface Measure<C> {
   /** How large an effect is, so that a doubled spread is about 1. Effects of different measures compete by it. */
   size(effect: number | null): number;
   /** The claim that a clear effect supports, in plain words and with no full stop. The effect is null if it has no size. */
-  claim(effect: number | null, condition: string, baseline: string): string;
+  claim(effect: number | null, condition: string, baseline: string, levels: Levels): string;
+  /** A cell's own figure, for a claim that reads better as two figures than as their difference. */
+  levelOf?(cell: C): number | null;
 }
 
 /** A test on each side's answers. */
@@ -95,8 +103,11 @@ export function comparisons<C extends Cell>(
       family - paired.length,
     ),
   );
-  const contrasts = paired.map(({ condition, baseline }, i): Contrast => {
-    return { condition, baseline, ...Object.fromEntries(measures.map(({ role }, j) => [role, tests[j]![i]])) };
+  const contrasts = paired.map(({ condition, baseline, cells }, i): Contrast => {
+    const levels = Object.fromEntries(
+      measures.flatMap(({ role, levelOf }) => (levelOf ? [[role, levelsOf(cells, levelOf)]] : [])),
+    );
+    return { condition, baseline, levels, ...Object.fromEntries(measures.map(({ role }, j) => [role, tests[j]![i]])) };
   });
   const shown = measures.flatMap(({ effect, p, these }) => [effect, p, ...(these ? [`${p}_these`] : [])]);
   const said = differences(evidence, contrasts, measures);
@@ -136,4 +147,9 @@ function contrastRow<C>(contrast: Contrast, measures: readonly Measure<C>[]): Ro
       Object.assign(row, estimateColumns(`${effect}_these`, test.these.effect), { [`${p}_these`]: test.these.p });
   }
   return { ...row, scope };
+}
+
+function levelsOf<C>(pairs: readonly [C, C][], levelOf: (cell: C) => number | null): Levels {
+  const both = pairs.map((pair) => pair.map(levelOf)).filter((levels) => !levels.includes(null));
+  return [mean(both, ([, other]) => other) ?? 0, mean(both, ([baseline]) => baseline) ?? 0];
 }

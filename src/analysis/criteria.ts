@@ -1,3 +1,4 @@
+import { mean } from "d3-array";
 import { distinct, groupBy } from "../base/collections.js";
 import { clip, count, list, quote } from "../base/text.js";
 import type { Column, Tables } from "../evidence/columns.js";
@@ -6,8 +7,10 @@ import { settingsOf } from "../evidence/types.js";
 import type { Chart, Row } from "../report/types.js";
 import { intervalChart } from "./charts.js";
 import { ranked } from "./headline.js";
-import type { Analysis } from "./types.js";
+import { extremes, twoDecimals } from "./sentences.js";
+import type { Analysis, Finding } from "./types.js";
 import { joined } from "./types.js";
+import { truthOf } from "./validity/truth.js";
 
 // An experiment with criteria is analysed once for each, as if it had no other, and the analyses are then set together.
 
@@ -97,7 +100,11 @@ export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][
     ...all,
     tables,
     views,
-    findings: [...headlines, ...texts],
+    findings: [
+      ...headlines,
+      ...texts,
+      ...(overview?.table === "validity" ? acrossAll(evidence, tables.validity!, overview.column) : []),
+    ],
     warnings: merged(
       ({ warnings }) => warnings,
       ({ text }) => text,
@@ -131,4 +138,38 @@ function criteriaChart(evidence: Evidence, rows: readonly Row[], name: string, d
   return (
     spec && { title: `${declared.label}, by criterion`, caption: `${declared.meaning} Lines are 95% intervals.`, spec }
   );
+}
+
+/** Words for a rank correlation or a kappa, each from its bound up. */
+const STRENGTHS = [
+  [0.8, "closely"],
+  [0.6, "well"],
+  [0.4, "moderately"],
+  [0.2, "weakly"],
+  [-Infinity, "hardly at all"],
+] as const;
+
+/** How well the judge follows gold over all the criteria, which says more than any one of them. */
+function acrossAll(evidence: Evidence, validity: readonly Row[], name: string): Finding[] {
+  const means = [...groupBy(validity, ({ criterion }) => criterion)].map(([criterion, rows]) => ({
+    criterion: criterion!,
+    value: mean(rows, (row) => row[name] as number) ?? null,
+  }));
+  const ends = extremes(means, "value");
+  if (!ends || ends[0] === ends[1] || (name !== "spearman" && name !== "kappa")) return [];
+  const [worst, best] = ends.map(({ criterion }) => quote(String(criterion), 24));
+  const [least, most] = ends.map(({ value }) => STRENGTHS.find(([bound]) => value! >= bound)![1]);
+  const follows = `The judge follows ${truthOf(evidence)}`;
+  const figure = name === "kappa" ? "kappa" : "the rank correlation";
+  return [
+    {
+      topic: "rightness",
+      weight: 10,
+      headline:
+        least === most
+          ? `${follows} ${most} on every criterion.`
+          : `${follows} ${most} on ${best}, and ${least} on ${worst}.`,
+      text: `Over ${count(means.length, "criterion", "criteria")}, ${figure} with ${truthOf(evidence)} runs from ${twoDecimals(ends[0].value!)} on ${worst} to ${twoDecimals(ends[1].value!)} on ${best}.`,
+    },
+  ];
 }

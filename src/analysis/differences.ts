@@ -38,7 +38,9 @@ export function differences<C>(
       if (!result) return [];
       const effect = result.effect?.value ?? null;
       const only = result.scope === "these items" && evidence.items.length > 1;
-      const said = capital(`${only ? "on these items, " : ""}${claim(effect, ...names(contrast))}`);
+      const said = capital(
+        `${only ? "on these items, " : ""}${claim(effect, ...names(contrast), contrast.levels[role]!)}`,
+      );
       return {
         topic: "difference",
         weight: size(effect),

@@ -12,7 +12,7 @@ import { formatOf } from "../report/figures.js";
 import type { Row } from "../report/types.js";
 import { descending } from "./cells.js";
 import type { Write } from "./sentences.js";
-import { allOf, labelOf } from "./sentences.js";
+import { allOf, labelOf, plainLabel } from "./sentences.js";
 import type { Analysis, Contribution, Finding } from "./types.js";
 import { joined } from "./types.js";
 
@@ -104,7 +104,7 @@ export function gate(
           topic: "gate",
           weight: failed.length,
           text: failure,
-          headline: `The gate failed: “${column.label.toLowerCase()}” should be ${bounds(format)}, and ${failed.length > 0 ? `is not${where}` : "samples are missing"}.`,
+          headline: `The gate failed: “${plainLabel(column)}” should be ${bounds(format)}, and ${failed.length > 0 ? `is not${where}` : "samples are missing"}.`,
         }
       : {
           topic: "gate",

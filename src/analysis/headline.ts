@@ -1,4 +1,3 @@
-import { range } from "d3-array";
 import { distinct, groupBy } from "../base/collections.js";
 import type { Finding } from "./types.js";
 import { TOPICS } from "./types.js";
@@ -26,7 +25,13 @@ export function headlineOf(findings: readonly Finding[]): string {
 export function chosenFindings(findings: readonly Finding[]): string[] {
   const said = ranked(findings).filter(({ text }) => text);
   const topics = [...groupBy(said, ({ topic }) => topic).values()];
-  const inTurn = range(MOST_OF_A_TOPIC).flatMap((place) => topics.flatMap((some) => some[place] ?? []));
+  // Agreement with gold is what a reader came for, so it has all its turns at once.
+  const turnOf = ({ topic }: Finding, place: number) =>
+    topic === "rightness" ? 0 : topic === "detail" ? place + 1 : place;
+  const turns = topics.flatMap((some) =>
+    some.slice(0, MOST_OF_A_TOPIC).map((finding, place) => ({ finding, turn: turnOf(finding, place) })),
+  );
+  const inTurn = turns.sort((a, b) => a.turn - b.turn).map(({ finding }) => finding);
   const chosen = new Set([...new Set([...inTurn, ...said])].slice(0, MOST_FINDINGS));
   return distinct(said.filter((finding) => chosen.has(finding)).map(({ text }) => text));
 }

@@ -14,7 +14,7 @@ export function mainView(
   const validity = new Map(tables?.validity?.map((row) => [row.condition, row]));
   return {
     name: "conditions",
-    title: "Conditions",
+    title: conditions.length > 1 ? "Conditions" : "Summary",
     columns: ["condition", ...figures, "answers_read"],
     rows: conditions.map((row) => ({
       ...validity.get(row.condition),

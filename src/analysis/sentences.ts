@@ -1,6 +1,7 @@
 import { greatest, least, mean, sum } from "d3-array";
 import { distinct, isPresent } from "../base/collections.js";
 import { clipMiddle, count, list, whole } from "../base/text.js";
+import type { Column } from "../evidence/columns.js";
 import { estimateIn } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import { percent, rounded, significance } from "../report/figures.js";
@@ -102,15 +103,20 @@ export function keyFigure(
 ): KeyFigure | undefined {
   const ends = extremes(rows, column);
   if (!ends) return undefined;
+  const texts = distinct(rows.map((row) => (isPresent(row[column]) ? format(row[column] as number) : "–")));
+  if (rows.length > 1 && texts.length === 1)
+    return {
+      label,
+      values: [{ text: texts[0]! }],
+      note: [note, `under ${allOf(rows.length, "condition")}`].filter(Boolean).join("; "),
+    };
   const many = rows.length > SIDE_BY_SIDE;
   const values = (many ? distinct(ends) : rows).map((row) => ({
     text: isPresent(row[column]) ? format(row[column] as number) : "–",
     condition: rows.length > 1 ? rows.indexOf(row) : undefined,
   }));
   const scope = many
-    ? ends[0] === ends[1]
-      ? ""
-      : `lowest and highest of ${whole(rows.length)}`
+    ? ends[0] !== ends[1] && `lowest and highest of ${whole(rows.length)}`
     : rows.length === 1 && bracket(estimateIn(rows[0]!, column), format).slice(2, -1);
   return { label, values, note: [note, scope].filter(Boolean).join("; ") || undefined };
 }
@@ -128,16 +134,13 @@ export const littleProof = (runs: number): string =>
   `After ${count(runs, "equal answer")}, up to ${percent(couldStillDiffer(runs) ?? 1)} of further ones could still differ.`;
 
 /** What is to be said where no cell has two readable answers. */
-export const noRepeats = (what: string): Contribution => ({
-  findings: [
-    {
-      topic: "steadiness",
-      headline: `No item has two readable answers, so ${what} cannot be measured.`,
-      text: `No item has two readable answers, so ${what} cannot be measured.`,
-    },
-  ],
-  advice: ["Raise `runs` to measure how steady the answers are."],
-});
+export function noRepeats(what: string): Contribution {
+  const text = `No item has two readable answers, so ${what} cannot be measured.`;
+  return {
+    findings: [{ topic: "steadiness", headline: text, text }],
+    advice: ["Raise `runs` to measure how steady the answers are."],
+  };
+}
 
 export const isClear = (test: { p: number | null } | undefined): boolean => isPresent(test?.p) && test.p <= LEVEL;
 
@@ -146,3 +149,6 @@ export const inPoints = (size: number): string => `${rounded(size)} point${round
 
 /** A correlation or another coefficient. */
 export const twoDecimals = (value: number) => value.toFixed(2).replace("-0.00", "0.00");
+
+/** A column's label for the middle of a sentence, without what it adds in brackets. */
+export const plainLabel = ({ label }: Pick<Column, "label">): string => label.replace(/ \(.*\)/, "").toLowerCase();

@@ -7,7 +7,7 @@ import { percent, rounded } from "../report/figures.js";
 import type { Row } from "../report/types.js";
 import { byCondition } from "./cells.js";
 import { intervalChart, titled } from "./charts.js";
-import { called, capital, extremes } from "./sentences.js";
+import { called, capital, extremes, plainLabel } from "./sentences.js";
 import type { Contribution } from "./types.js";
 
 /** Where a slice has fewer items, its figure is too loose to be called the worst. */
@@ -66,7 +66,7 @@ export function slices<C extends Cell>(
         ? [
             {
               topic: "steadiness",
-              text: `By ${by}, “${declared.label.toLowerCase()}” runs from ${at(ends[0])} to ${at(ends[1])}.`,
+              text: `By ${by}, “${plainLabel(declared)}” runs from ${at(ends[0])} to ${at(ends[1])}.`,
             },
           ]
         : [],

@@ -1,11 +1,10 @@
 import { inspect } from "node:util";
 import { danfo, scoreRuns } from "llm-retest";
 import { expect, test } from "vitest";
+import { around, over } from "../support/answers.js";
 import { recorded, times } from "../support/folder.js";
 
 const score = (cells, options) => scoreRuns({ answers: recorded(cells), scale: [0, 100], ...options });
-const over = (n, make) => Object.fromEntries(Array.from({ length: n }, (_, i) => [`i${i}`, make(i)]));
-const around = (centre, width) => [-2, -1, 0, 1, 2, -2, -1, 0, 1, 2].map((step) => centre + step * width);
 
 test("a cell has its spread, its band agreement and the chance that a gate flips", async () => {
   const rubric = {

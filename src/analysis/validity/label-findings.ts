@@ -1,10 +1,10 @@
-import { max, min } from "d3-array";
-import { quote } from "../../base/text.js";
+import { extent, greatest, max, min } from "d3-array";
+import { count, quote } from "../../base/text.js";
 import type { RowOf } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
 import type { LABEL_VALIDITY } from "../../evidence/validity-tables.js";
 import { percent } from "../../report/figures.js";
-import { about, capital, span, twoDecimals, under } from "../sentences.js";
+import { about, allOf, capital, span, twoDecimals, under } from "../sentences.js";
 import type { Finding } from "../types.js";
 import { noCeiling, standing, truthOf } from "./truth.js";
 
@@ -12,17 +12,11 @@ type ValidityRow = RowOf<typeof LABEL_VALIDITY.validity>;
 
 /** Landis and Koch (1977) call agreement below this kappa no more than fair. */
 const POOR_KAPPA = 0.4;
+/** A judge that clearly matches a person this much less often than another person does is far from them. */
+const FAR_BELOW = 0.1;
 
 /** Fewer items than this say nothing about a trivial judge. */
 export const FEWEST_ITEMS = 8;
-
-/** The accuracy of the worst and the best single run, under any condition. Empty where all runs score alike. */
-export function runRange(rows: ValidityRow[]): string {
-  const [worst, best] = [min(rows, (row) => row.accuracy_min), max(rows, (row) => row.accuracy_max)];
-  return worst === undefined || worst === best || rows[0]!.n < FEWEST_ITEMS
-    ? ""
-    : `${percent(worst)} to ${percent(best!)}`;
-}
 
 export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding | undefined)[] {
   const truth = truthOf(evidence);
@@ -31,9 +25,15 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
   const trivial = (row: ValidityRow) => informative(row) && row.accuracy_one! <= row.always_commonest!;
   const poor = (row: ValidityRow) => (informative(row) ? (row.kappa ?? 1) < POOR_KAPPA : row.accuracy_one! < 0.5);
   // People may differ as much among themselves.
-  const far = graded.filter((row) => (trivial(row) || poor(row)) && (trivial(row) || (row.ceiling_gap_hi ?? -1) < 0));
+  const belowPeople = (row: ValidityRow) => (row.ceiling_gap_hi ?? 0) < -FAR_BELOW;
+  const far = graded.filter((row) => trivial(row) || belowPeople(row) || (poor(row) && (row.ceiling_gap_hi ?? -1) < 0));
+  const judged = max(rows, ({ n }) => n)!;
+  const partly = judged < 0.8 * evidence.items.length ? ` on the ${count(judged, "item")} with gold` : "";
   const matches = (some: ValidityRow[]) =>
-    `one call matches ${truth} ${span(some, "accuracy_one", percent)} of the time`;
+    `one call matches ${truth} ${span(some, "accuracy_one", percent)} of the time${partly}`;
+  const widest = greatest(rows, (row) =>
+    row.n >= FEWEST_ITEMS ? (row.accuracy_max ?? 0) - (row.accuracy_min ?? 0) : 0,
+  )!;
   const always = (row: ValidityRow) =>
     `always answering ${quote(row.commonest!, 20)} would score ${percent(row.always_commonest!)}`;
   const ceiling = span(rows, "ceiling", percent);
@@ -43,7 +43,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
   ];
   const rightHeadline = ceiling
     ? `One call agrees with a person ${span(rows, "rater_match_one", percent)} of the time, ${verdict} two people ${verdict === "where" ? "agree" : "do at"} ${ceiling}.`
-    : `${capital(matches(graded))}${range && `, and a single run scores anything from ${range}`}.`;
+    : `${capital(matches(graded))}${range && `${rows.length > 1 ? ` under ${allOf(rows.length, "condition")}` : ""}, and a single run scores anything from ${range}`}.`;
   return [
     far.length > 0
       ? {
@@ -54,14 +54,16 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
             far.map(({ condition }) => condition),
             far.every(trivial)
               ? `${matches(far)}, but ${always(far[0]!)}.`
-              : `the judge is far from ${truth}: ${matches(far)}.`,
+              : far.every(belowPeople)
+                ? `the judge is far from people: it agrees with one ${span(far, "rater_match_one", percent)} of the time, and another person does ${ceiling}.`
+                : `the judge is far from ${truth}: ${matches(far)}.`,
           ),
         }
       : undefined,
     {
       topic: "rightness",
       weight: 3,
-      headline: graded.length > far.length || ceiling ? rightHeadline : undefined,
+      headline: graded.length > far.length ? rightHeadline : undefined,
       text: about(evidence, rows, "accuracy_one", percent, (share) => `one call matches ${truth} ${share} of the time`),
     },
     ceiling
@@ -77,9 +79,17 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
           ),
         }
       : undefined,
-    range
-      ? { topic: "rightness", weight: 2, text: `A single run over the items scores anything from ${range}.` }
-      : undefined,
+    {
+      topic: "rightness",
+      weight: 2,
+      text:
+        runRange([widest]) &&
+        under(
+          evidence,
+          range ? rows.map(({ condition }) => condition) : widest.condition,
+          `a single run over the items scores anything from ${range || runRange([widest])}.`,
+        ),
+    },
     graded.some(informative)
       ? {
           topic: far.length > 0 ? "fault" : "detail",
@@ -95,4 +105,15 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
       : undefined,
     noCeiling(evidence, rows),
   ];
+}
+
+/** Conditions whose accuracy lies this near are level, and their runs are set together. */
+const LEVEL_WITHIN = 0.03;
+
+/** The accuracy of the worst and the best single run. Empty if all runs score alike, or the conditions do not. */
+export function runRange(rows: ValidityRow[]): string {
+  const [worst, best] = [min(rows, (row) => row.accuracy_min), max(rows, (row) => row.accuracy_max)];
+  const [lowest = 0, highest = 0] = extent(rows, (row) => row.accuracy_one);
+  const tells = worst !== undefined && worst !== best && rows[0]!.n >= FEWEST_ITEMS && highest - lowest <= LEVEL_WITHIN;
+  return tells ? `${percent(worst)} to ${percent(best!)}` : "";
 }

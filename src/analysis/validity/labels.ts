@@ -143,7 +143,6 @@ export function labelRightness<C extends Cell>(
         : undefined,
     ],
     keyFigures: [
-      keyFigure(`One call matches ${truthOf(evidence)}`, rows, "accuracy_one", percent),
       isPresent(ceiling)
         ? keyFigure(
             "One call matches a person",
@@ -152,9 +151,10 @@ export function labelRightness<C extends Cell>(
             percent,
             `two people agree ${percent(ceiling)}`,
           )
-        : runRange(rows)
-          ? { label: "A single run scores", values: [{ text: runRange(rows) }], note: "worst and best run" }
-          : undefined,
+        : keyFigure(`One call matches ${truthOf(evidence)}`, rows, "accuracy_one", percent),
+      runRange(rows)
+        ? { label: "A single run scores", values: [{ text: runRange(rows) }], note: "worst and best run" }
+        : undefined,
     ],
     charts: [
       () => (closed ? confusionChart(evidence, confusion, labels) : undefined),

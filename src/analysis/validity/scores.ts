@@ -1,4 +1,4 @@
-import { greatest, max } from "d3-array";
+import { greatest, max, mean } from "d3-array";
 import { isPresent } from "../../base/collections.js";
 import type { RowOf } from "../../evidence/columns.js";
 import { estimateColumns } from "../../evidence/columns.js";
@@ -170,7 +170,7 @@ function findings(evidence: Evidence, rows: ValidityRow[], runs: number, range: 
       )?.replace(
         /\.$/,
         rows[0]!.n > 1
-          ? `, and a judge that always gave one score would by ${span(rows, "error_constant", rounded)}.`
+          ? `; always giving the same score would miss by ${rounded(mean(rows, (row) => row.error_constant)!)}.`
           : ".",
       ),
     },

@@ -96,7 +96,9 @@ export function coverageFindings(
     };
   });
   const [answers, all] = [max(discovery, ({ k }) => k)!, max(rows, (row) => row.all)!];
-  const ofAll = `of the ${count(all, "issue")}`;
+  const isShared = new Set(issues.map(({ issue }) => issue)).size < all;
+  const ofAll = `of the ${count(all, "issue")}${isShared ? ", counted item by item," : ""}`;
+  const closing = ofAll.replace(/,$/, "");
   const finds = (share: string) => `one answer finds ${share} of what ${answers} find together`;
   const reliable = span(rows, "core", whole);
   const [rarest] = descending(
@@ -126,7 +128,7 @@ export function coverageFindings(
       {
         topic: "steadiness",
         weight: 2,
-        text: about(evidence, rows, "core", whole, (n) => `at least ${percent(CORE)} of answers raise ${n} ${ofAll}`),
+        text: about(evidence, rows, "core", whole, (n) => `at least ${percent(CORE)} of answers raise ${n} ${closing}`),
       },
       {
         topic: "steadiness",
@@ -143,7 +145,7 @@ export function coverageFindings(
         ? {
             topic: "detail",
             weight: 1,
-            text: about(evidence, rows, "never", whole, (n) => `every answer missed ${n} ${ofAll}`),
+            text: about(evidence, rows, "never", whole, (n) => `every answer missed ${n} ${closing}`),
           }
         : undefined,
       rarest && {

@@ -46,7 +46,7 @@ export function loadFindings(levels: LevelRow[], slo: Slo): Contribution {
       {
         topic: "steadiness",
         weight: 2,
-        headline: `With ${inFlight}, ${fromTo("pass_rate")} of answers are right, and one typically takes ${fromTo("total_p50_ms")}.`,
+        headline: `With ${inFlight}, ${judged ? "an answer" : `${fromTo("pass_rate")} of answers are right, and one`} typically takes ${fromTo("total_p50_ms")}.`,
         text: `Accuracy is ${across("pass_rate")} in flight, over ${count(levels[0]!.n, "request")} a level.`,
       },
       {
@@ -100,7 +100,13 @@ function verdict(levels: LevelRow[], slo: Slo): Finding[] {
     `${holds}${failing ? `; at ${failing.concurrency}${best ? "" : " in flight"}, ${list(why)}` : ", the most that was tried"}.`;
   const open = [best, failing].flatMap((level) => (level?.open ? level.concurrency : []));
   return [
-    { topic: "gate", headline: say(misses.slice(0, 1)), text: say(misses) },
+    {
+      topic: "gate",
+      headline: failing?.open
+        ? `${holds}, and ${best ? "the miss" : "that"} at ${failing.concurrency} could be chance.`
+        : say(misses.slice(0, 1)),
+      text: say(misses),
+    },
     {
       topic: "doubt",
       text:

@@ -49,11 +49,12 @@ export function repeatFindings(
     condition,
     distinct: max(some, (row) => row.distinct) ?? null,
     changed: changedAt(some, "").length,
+    share: some.length > 0 ? changedAt(some, "").length / some.length : null,
   }));
   const keyFigures = [
     one
       ? keyFigure("Distinct outputs", most, "distinct", whole, `in ${count(runs, "run")}`)
-      : keyFigure("Items that changed", most, "changed", whole, `of ${whole(evidence.items.length)}`),
+      : keyFigure("Items that changed", most, "share", percent),
     keyFigure("Two outputs are identical", conditions, "agreement", percent),
   ];
   if (changed.length === 0) {
@@ -72,11 +73,17 @@ export function repeatFindings(
   }
 
   const varying = most.filter((row) => row.changed > 0);
-  const items = span(varying, "changed", whole);
-  const all = whole(evidence.items.length);
+  const all = evidence.items.length;
+  // Recorded conditions may cover different items, and then only shares compare.
+  const items =
+    rows.length < all * conditions.length
+      ? `${span(varying, "share", percent)} of items`
+      : varying.every((row) => row.changed === all)
+        ? allOf(all, "item")
+        : `${span(varying, "changed", whole)} of ${count(all, "item")}`;
   const what = one
     ? `${count(runs, "run")} gave ${span(varying, "distinct", whole)} different outputs`
-    : `${items === all ? allOf(evidence.items.length, "item") : `${items} of ${all} items`} changed at least once`;
+    : `${items} changed at least once`;
   const rest =
     varying.length < most.length
       ? `; under the ${most.length - varying.length > 1 ? "others" : "other"}, nothing changed`

@@ -2,6 +2,7 @@ import { greatest } from "d3-array";
 import { NOISE_ALPHA, USABLE_ALPHA } from "../../analysis/discrimination.js";
 import { about, called, keyFigure, littleProof, meanRuns, noRepeats, span } from "../../analysis/sentences.js";
 import type { Contribution } from "../../analysis/types.js";
+import { joined } from "../../analysis/types.js";
 import { count, quoteId } from "../../base/text.js";
 import type { Evidence } from "../../evidence/types.js";
 import { exact, percent, rounded } from "../../report/figures.js";
@@ -17,7 +18,11 @@ export function steadiness(
   rows: CellRow[],
 ): Contribution {
   const { scale, threshold } = evidence.settings;
-  if (conditions.every(({ score_sd }) => score_sd === null)) return noRepeats("the spread");
+  if (conditions.every(({ score_sd }) => score_sd === null)) {
+    const text = about(evidence, conditions, "score_mean", rounded, (score) => `the mean score is ${score}`);
+    const headline = text && `The mean score is ${span(conditions, "score_mean", rounded)}.`;
+    return joined(noRepeats("the spread"), { findings: [{ topic: "detail", headline, text }] });
+  }
   const runs = meanRuns(cells);
   const keyFigures = [
     keyFigure(

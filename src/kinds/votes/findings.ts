@@ -1,11 +1,13 @@
 import { max, mean, min } from "d3-array";
 import { about, keyFigure, littleProof, meanRuns, noRepeats, span, under } from "../../analysis/sentences.js";
 import type { Contribution } from "../../analysis/types.js";
+import { joined } from "../../analysis/types.js";
 import { countIf, groupBy } from "../../base/collections.js";
-import { count, quoteId, whole } from "../../base/text.js";
+import { count, quote, quoteId, whole } from "../../base/text.js";
 import type { Evidence } from "../../evidence/types.js";
 import { percent, rounded } from "../../report/figures.js";
 import type { Row } from "../../report/types.js";
+import { tally } from "../../stats/index.js";
 import type { Ballot, VotesSettings } from "./ballots.js";
 import type { AccuracyRow, CellRow, ConditionRow, ConvergenceRow } from "./columns.js";
 
@@ -32,7 +34,14 @@ export function steadiness(
   convergence: ConvergenceRow[],
 ): Contribution {
   if (evidence.settings.stop) return stopped(leastStableFirst);
-  if (conditions.every(({ agreement }) => agreement === null)) return noRepeats("agreement");
+  if (conditions.every(({ agreement }) => agreement === null)) {
+    const votes = cells.flatMap(({ values }) => values);
+    const [commonest] = tally(votes);
+    const text =
+      commonest &&
+      `The commonest label is ${quote(commonest[0], 24)}, with ${percent(commonest[1] / votes.length)} of the votes.`;
+    return joined(noRepeats("agreement"), { findings: [{ topic: "detail", headline: text, text }] });
+  }
   const one = evidence.items.length === 1;
   const runs = meanRuns(cells);
   const repeats = atCommonK(convergence, "p_repeat", evidence.settings.groupSize);
@@ -142,7 +151,7 @@ export function reliability(evidence: Evidence<VotesSettings>, accuracy: Accurac
     findings: [
       {
         topic: "rightness",
-        weight: 1.5,
+        weight: 1.9,
         text: about(
           evidence,
           group,
