@@ -33,7 +33,10 @@ const toJsonSchema = (schema) => z.toJSONSchema(schema, { io: "input", unreprese
 
 /** A list written `as const` should be welcome too. */
 const readonlyLists = (declaration) =>
-  declaration.replace(/(\b(?:scale|labels|levels|fields|perturb|command|raters|keep|criteria)\?*: )/g, "$1readonly ");
+  declaration.replace(
+    /(\b(?:scale|labels|levels|fields|perturb|command|raters|keep|criteria|only)\?*: )/g,
+    "$1readonly ",
+  );
 
 async function optionTypes({ KINDS, decideOptions, discoverOptions }) {
   const schemas = {

@@ -20,6 +20,8 @@ export type ConditionFacts = Partial<Condition> & {
   chances?: ChanceStage;
   /** Where the prompt was left out of a page, a name that is equal for conditions that ask the same. */
   asks?: string;
+  /** In a comparison of versions, the rubric that this one gave each criterion, in their order. */
+  rubrics?: (Rubric | null)[];
 };
 
 /** What people say of an item. */
@@ -77,6 +79,8 @@ export interface Evidence<Settings = unknown> {
   conditions: ConditionFacts[];
   items: ItemFacts[];
   samples: Sample[];
+  /** The ids of the items that `holdout` kept back. They are not among `items`. */
+  heldOut?: string[];
   /** Samples that were planned and never drawn. */
   missing: number;
   /** Set for recorded answers whose format nobody named, so that no finding holds it against them. */

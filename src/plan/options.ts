@@ -129,6 +129,13 @@ export const sharedOptions = z.strictObject({
     .describe("Adds conditions that should not matter, and a plain repeat to judge them against."),
   runs: positiveInt.max(LIMITS.samples).optional().describe("Samples for each cell."),
   limit: positiveInt.optional().describe("Runs a seeded subset of this many items."),
+  only: z.array(word).min(1).optional().describe("Runs the items with these ids, and no others."),
+  holdout: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .optional()
+    .describe("A seeded share of the items, such as 0.3, that no version is asked about until `confirm`."),
   shuffle: z.int().optional().describe("A seed for the order in which items are asked."),
   seedPerRep: z.int().min(0).optional().describe("Sends seed + rep with each sample."),
   retries: z.int().min(0).max(10).optional().describe("After a 5xx or a broken connection. Default 1."),

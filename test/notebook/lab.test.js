@@ -54,7 +54,11 @@ test("in JupyterLab a run shows its progress, stops on interrupt, resumes and dr
   page.setDefaultTimeout(PATIENCE.timeout);
   const command = (id) => page.evaluate((id) => void jupyterapp.commands.execute(id), id);
   const output = page.locator(".jp-OutputArea-output:visible");
-  const chartWidth = () => output.locator('img[src^="data:image/svg"]').first().evaluate((image) => image.naturalWidth);
+  const chartWidth = () =>
+    output
+      .locator('img[src^="data:image/svg"]')
+      .first()
+      .evaluate((image) => image.naturalWidth);
 
   await page.goto(`${url}/lab/tree/run.ipynb?token=test`);
   await page.getByText("TypeScript | Idle").waitFor();
