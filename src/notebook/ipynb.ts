@@ -66,7 +66,7 @@ function checkRan(file: string, { cells, metadata }: z.infer<typeof notebook>): 
     const failure = failureOf(cell, savesErrors);
     if (failure) {
       throw new InputError(
-        `${place(file, cell, i)} failed with: ${firstLine(withoutSecrets(failure))}\nMend it, then run and save the notebook.`,
+        `${place(file, cell, i)} failed with: ${firstLine(withoutSecrets(failure))}\nRun the notebook to its end, and save it.`,
       );
     }
     if (!cell.execution_count && !ranUnnumbered)

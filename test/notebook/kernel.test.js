@@ -43,7 +43,7 @@ test.each(["signal", "message"])("a stop by %s says what was kept, and the cell 
   const server = await serve(({ index }) => (index === 3 ? kernel[way]() && undefined : "50"));
   const cell = `${IMPORTS} await ${experiment(server, 10)};`;
   const { error, text } = await kernel.run(cell);
-  expect(error).toMatch(/^Stopped: "n" kept 3 of its 10 answers\..*Run the cell again to resume[^\n]*$/);
+  expect(error).toMatch(/^Stopped: "n" kept 3 of its 10 answers\.\n.*\nRun the cell again to resume[^\n]*$/);
   expect([text.includes(" at "), server.calls.length]).toEqual([false, 4]);
   expect((await kernel.run(cell)).text).toContain("7 new, 3 reused");
 });

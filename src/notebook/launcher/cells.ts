@@ -46,7 +46,7 @@ function failureFrom(printed: unknown[][]): Failure {
 
 function stopNotice({ kept }: Execution): Failure {
   const resume = "Run the cell again to resume: answers that are in the call log are not asked for twice.";
-  return failure("Stopped", [...kept, "The cell makes no further call.", resume].join(" "));
+  return failure("Stopped", [...kept, "The cell makes no further call.", resume].join("\n"));
 }
 
 const wasCutShort = (thrown: unknown) => (thrown as NodeJS.ErrnoException)?.code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
