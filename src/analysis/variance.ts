@@ -9,8 +9,9 @@ import { percent } from "../report/figures.js";
 import { NEUTRAL } from "../report/theme.js";
 import type { Spec } from "../report/types.js";
 import type { VarianceSplit } from "../stats/index.js";
-import { splitVariance } from "../stats/index.js";
+import { generalisabilityAcross, splitVariance } from "../stats/index.js";
 import { descending } from "./cells.js";
+import { meanRuns } from "./sentences.js";
 import type { Contribution, Quantity } from "./types.js";
 
 // What makes the answers vary: the item, the way of asking, the two together, or the run.
@@ -62,7 +63,13 @@ export function varianceSplit(evidence: Evidence, quantities: readonly Quantity[
   const shares = descending(rows, ({ share }) => share).map(
     ({ source, share }) => `${percent(share)} from ${phrase(source)}`,
   );
-  const caption = "How much of the variation in single answers comes from each source.";
+  const runs = meanRuns(quantities[0]!.cells);
+  const own = splits.length === 1 && runs > 1 ? generalisabilityAcross(splits[0]!, runs) : null;
+  const lasting =
+    own !== null && several
+      ? ` Of the variation in a mean of ${runs} runs, ${percent(own)} is the item's own, whichever condition is used.`
+      : "";
+  const caption = `How much of the variation in single answers comes from each source.${lasting}`;
   return {
     tables: { variance: rows },
     views: [{ name: "variance", title: "What makes it vary", caption, columns: ["source", "share"] }],

@@ -29,6 +29,12 @@ const CONDITION_FIGURES = {
   ...CONDITIONS,
   ...FIGURES,
   flip_chance: estimated(FIGURES.flip_chance),
+  generalisability: estimated(
+    share(
+      "Mean is about the item",
+      "The share of the variance in an item's mean score that is the item's own, and no noise of the runs.",
+    ),
+  ),
   between_sd: figure("Spread between items", "The SD of the items' mean scores."),
   gold_rho: estimated(
     figure("Rank correlation with gold", "Spearman's correlation of the items' mean scores with gold."),

@@ -1,5 +1,6 @@
 import { deviation, extent, mean } from "d3-array";
-import { cellColumns, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
+import { cellColumns, clustersOf, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
+import { meanRuns } from "../../analysis/sentences.js";
 import { likely, sourceColumns } from "../../analysis/sources.js";
 import { readScore } from "../../answers/score.js";
 import { isPresent } from "../../base/collections.js";
@@ -11,6 +12,7 @@ import type { Bounds, Estimate } from "../../stats/index.js";
 import {
   couldStillDiffer,
   countOf,
+  generalisability,
   isSampled,
   krippendorffAlpha,
   mapAnswers,
@@ -85,6 +87,14 @@ export function conditionRow(
     ...conditionColumns(condition, cells, alpha),
     ...estimateColumns("score_mean", meanOf("score_mean", evidence.settings.scale)),
     ...estimateColumns("score_sd", typicalSd(evidence, cells, rows)),
+    ...estimateColumns(
+      "generalisability",
+      generalisability(
+        cells.map(({ answers }) => answers),
+        meanRuns(cells),
+        clustersOf(evidence, cells),
+      ),
+    ),
     between_sd: deviation(rows, (row) => row.score_mean) ?? null,
     ...estimateColumns("band_agreement", meanOf("band_agreement", [0, 1])),
     ...estimateColumns("flip_chance", meanOf("flip_chance", [0, 1])),
