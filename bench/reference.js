@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { max } from "d3-array";
-import { labelVotes, scoreRuns } from "llm-retest";
+import { labelVotes, pairwiseVotes, scoreRuns } from "llm-retest";
 
 /** The reference has six decimals, and rounds each mean to four first. */
 const TOLERANCE = 1e-4;
@@ -58,8 +58,34 @@ async function labels(set) {
   );
 }
 
+/** These sets say which slot each answer names, so the figures do not depend on the reader. */
+async function pairs(set) {
+  const lines = readFileSync(files(set).answers, "utf8").trim().split("\n");
+  const answers = lines
+    .map((line) => JSON.parse(line))
+    .map(({ expected, ...row }) => ({ ...row, text: expected ?? "?" }));
+  const { tables } = await pairwiseVotes({ ...files(set), answers, labels: ["A", "B", "tie"] });
+  const { by_subset, ...judges } = reference[set];
+  return Object.entries(judges).flatMap(([condition, figures]) => {
+    const { position_consistency, first_slot_share, tie_share, accuracy, accuracy_both, win_rate } = figures;
+    const graded = accuracy === undefined ? {} : { accuracy, accuracy_both };
+    return [
+      ...beside(
+        tables.conditions,
+        { condition },
+        { position_consistency, first_share: first_slot_share, tie_share, ...graded },
+      ),
+      ...Object.entries(figures.bradley_terry ?? {}).flatMap(([system, strength]) =>
+        beside(tables.ranking, { condition, system }, { strength, win_rate: win_rate[system] }),
+      ),
+    ];
+  });
+}
+
+const SETS = { "criteria-hanna": criteria, "labels-pandalm": labels, "pairs-llmbar": pairs, "pairs-qlora": pairs };
+
 console.log("| Set | Figures | Largest difference |\n|---|---|---|");
-for (const [set, compare] of Object.entries({ "criteria-hanna": criteria, "labels-pandalm": labels })) {
+for (const [set, compare] of Object.entries(SETS)) {
   const figures = await compare(set);
   const apart = ({ expected, found }) => Math.abs(expected - (found ?? Infinity));
   console.log(`| ${set} | ${figures.length} | ${max(figures, apart).toFixed(6)} |`);
