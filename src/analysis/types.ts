@@ -7,6 +7,10 @@ import type { Contrast, Pairing } from "./contrasts.js";
 
 /** What a finding is about, in the order in which that matters to a reader. */
 export const TOPICS = [
+  /** In a comparison of versions: what the latest edit did, or why that cannot be told. */
+  "edit",
+  /** Which of the versions is best. */
+  "winner",
   /** The figures cannot be relied on: most answers are unread, or samples are missing. */
   "trust",
   /** A gate, pin or target failed. */

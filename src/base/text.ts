@@ -63,3 +63,7 @@ export function sharedPrefix(a: string, b: string): number {
 
 /** The regular expression that matches exactly `text`. */
 export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** The number that `text` is, if writing it gives the same text back. So `007` stays an id. */
+export const numberIfPlain = (text: string): string | number =>
+  text !== "" && String(Number(text)) === text && Number.isFinite(Number(text)) ? Number(text) : text;

@@ -1,7 +1,7 @@
 import { labelSetReader } from "../answers/label-set.js";
 import { distinct, isPresent, memoise } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import { fold, quote } from "../base/text.js";
+import { fold, numberIfPlain, quote } from "../base/text.js";
 import type { Criterion, Evidence, ItemFacts, Truth } from "../evidence/types.js";
 import { settingsOf } from "../evidence/types.js";
 import { scrubber } from "../models/secrets.js";
@@ -78,7 +78,7 @@ export function keptValue(value: unknown, column: string): Value {
     throw new InputError(
       `the column "${column}" has text of over ${LONGEST_KEPT} characters. Tables carry only short ones.`,
     );
-  return text || null;
+  return text ? numberIfPlain(text) : null;
 }
 
 function truthReader<Settings>(

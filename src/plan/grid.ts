@@ -1,6 +1,6 @@
 import { distinct, isRecord } from "../base/collections.js";
 import { atOption, InputError } from "../base/errors.js";
-import { clipMiddle, whole } from "../base/text.js";
+import { clipMiddle, numberIfPlain, whole } from "../base/text.js";
 import type { Asking, ConditionOption, SharedOptions } from "./options.js";
 import { asking } from "./options.js";
 import { suggest } from "./suggest.js";
@@ -34,7 +34,7 @@ export function gridConditions(grid: NonNullable<SharedOptions["grid"]>): [name:
     {
       ...Object.assign({}, ...levels.map(({ options }) => options)),
       params: Object.assign({}, ...levels.map(({ options }) => options.params)),
-      factors: Object.fromEntries(levels.map(({ factor, name }) => [factor, name])),
+      factors: Object.fromEntries(levels.map(({ factor, name }) => [factor, numberIfPlain(name)])),
     },
   ]);
 }

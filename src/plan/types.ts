@@ -46,7 +46,7 @@ export interface Condition {
   name: string;
   label?: string;
   /** Its level of each factor of a grid. */
-  factors?: Record<string, string>;
+  factors?: Record<string, string | number>;
   model: ModelInfo;
   /** Templates. */
   messages: Message[];

@@ -34,7 +34,7 @@ function tableOf(evidence: Evidence, { name, title, caption, ...view }: View, ta
 
 /** All of a write-up that needs no drawing: what a terminal shows. */
 export function summaryOf(evidence: Evidence) {
-  const { findings, warnings, advice, keyFigures, tables, views } = analysisOf(evidence);
+  const { findings, warnings, advice, keyFigures, tables, views, excerpts } = analysisOf(evidence);
   return {
     name: evidence.name,
     title: evidence.title ?? evidence.name,
@@ -45,6 +45,7 @@ export function summaryOf(evidence: Evidence) {
       .toSorted((a, b) => Number(b.main ?? false) - Number(a.main ?? false))
       .map((view) => tableOf(evidence, view, tables))
       .filter(({ rows }) => rows.length > 0),
+    excerpts,
     findings: chosenFindings(findings),
     warnings,
     advice: distinct(advice),
@@ -53,13 +54,12 @@ export function summaryOf(evidence: Evidence) {
 
 /** An experiment as a block of a page or a notebook output. */
 export function experimentBlock(evidence: Evidence): Block & { type: "experiment" } {
-  const { charts, excerpts, prompts: further, methods } = analysisOf(evidence);
+  const { charts, prompts: further, methods } = analysisOf(evidence);
   const writeUp: WriteUp = {
     ...summaryOf(evidence),
     notes: evidence.notes,
     byline: byline(evidence),
     charts: charts.map((draw) => draw()).filter(isPresent),
-    excerpts,
     prompts: [...prompts(evidence), ...further],
     methods: [...designMethods(evidence), ...methods],
     provenance: provenance(evidence),

@@ -203,7 +203,7 @@ test("a grid makes a condition of each combination, and the variation is split b
     condition: "big · kind · temperature 0.5",
     model: "big",
     prompt: "kind",
-    temperature: "0.5",
+    temperature: 0.5,
   });
   expect(tables.samples[0]).toMatchObject({ model: "small", subject: "art" });
   expect(tables.comparisons).toHaveLength(6);

@@ -1,3 +1,4 @@
+import { numberIfPlain } from "../../base/text.js";
 import type { Sample } from "../../evidence/types.js";
 import { type InputRow, nameIn } from "../../plan/rows.js";
 import type { Item } from "../../plan/types.js";
@@ -28,7 +29,7 @@ export function namedColumns(names: readonly string[]) {
         if (varies) {
           for (const { fields } of items) fields.delete(name);
           samples.forEach((sample, i) => {
-            sample[name] ??= cells[i]!;
+            sample[name] ??= cells[i] === null ? null : numberIfPlain(cells[i]!);
           });
         } else if (present) for (const { fields } of items) if (!fields.has(name)) fields.set(name, null);
       }

@@ -236,9 +236,9 @@ function checkFindings(evidence: Evidence, conditions: ConditionRow[], cells: Pr
 
 function lengthSentence(evidence: Evidence, conditions: ConditionRow[]): string | undefined {
   const row = conditions.find(
-    // A perfect correlation has no interval.
+    // Where every item pulls alike there is no interval, and only a strong link over many counts.
     ({ length_rho: rho, length_rho_lo: lo, length_rho_hi: hi, repeated_items }) =>
-      lo === null || hi === null ? Math.abs(rho ?? 0) === 1 && repeated_items >= 10 : hi < 0 || lo > 0,
+      lo === null || hi === null ? Math.abs(rho ?? 0) >= 0.8 && repeated_items >= 10 : hi < 0 || lo > 0,
   );
   if (!row) return undefined;
   const claim = `longer outputs are ${row.length_rho! < 0 ? "less" : "more"} stable, with a rank correlation of ${rounded(row.length_rho!)}`;
