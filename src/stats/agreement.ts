@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import { type AnswerPair, type Answers, countOf, isSampled, sharesOf } from "./answers.js";
 import { type Column, spearmanOf } from "./correlation.js";
-import { clamp, type Estimate } from "./estimate.js";
+import type { Estimate } from "./estimate.js";
 import { agreementOf, varianceOf } from "./figures.js";
 import { coefficient } from "./influence.js";
 import type { Clusters } from "./jackknife.js";
@@ -47,17 +47,3 @@ export function krippendorffAlpha<T>(units: readonly Answers<T>[], level: "inter
 /** Spearman's rank correlation over the items with both values. Null for under 3 of them, or a constant side. */
 export const spearman = (x: Column, y: Column, clusters?: Clusters): Estimate | null =>
   coefficient(spearmanOf(x, y), clusters);
-
-/** The cosine of the angle between two vectors. Null if their sizes differ or either is all zeros. */
-export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number | null {
-  if (a.length !== b.length) return null;
-  let ab = 0;
-  let aa = 0;
-  let bb = 0;
-  for (let i = 0; i < a.length; i++) {
-    ab += a[i]! * b[i]!;
-    aa += a[i]! ** 2;
-    bb += b[i]! ** 2;
-  }
-  return aa * bb > 0 ? clamp(ab / Math.sqrt(aa * bb), -1, 1) : null;
-}

@@ -1,4 +1,4 @@
-export { cosine, disagreement, krippendorffAlpha, pairAgreement, spearman } from "./agreement.js";
+export { disagreement, krippendorffAlpha, pairAgreement, spearman } from "./agreement.js";
 export { type AnswerPair, type Answers, countOf, type Distribution, isSampled, massOf, sharesOf } from "./answers.js";
 export { compareAgreement, compareMeans, compareOverlap, compareSpread } from "./compare.js";
 export { type Comparison, correct, type Test, type TestResult } from "./comparison.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { cosine, krippendorffAlpha, pairAgreement, spearman } from "../../src/stats/agreement.js";
+import { krippendorffAlpha, pairAgreement, spearman } from "../../src/stats/agreement.js";
 import { expectHonest, reference, repeat } from "./helpers.js";
 
 describe.each(["interval", "nominal"])("%s alpha", (level) => {
@@ -25,7 +25,6 @@ describe("correlation", () => {
   it("matches SciPy on tied ranks", () => {
     expect(spearman(x, y).value).toBeCloseTo(expected.spearman, 10);
     expectHonest(spearman(x, y));
-    expect(cosine(x, y)).toBeCloseTo(expected.cosine, 10);
   });
 
   it("has no interval when perfect", () => {
@@ -33,8 +32,8 @@ describe("correlation", () => {
   });
 
   it("is null with too little to go on", () => {
-    const results = [spearman([1, 2], [1, 2]), spearman([1, 2, 3], [5, 5, 5]), cosine([0], [1]), cosine([1], [1, 1])];
-    expect(results).toEqual(repeat(null, 4));
+    const results = [spearman([1, 2], [1, 2]), spearman([1, 2, 3], [5, 5, 5])];
+    expect(results).toEqual(repeat(null, 2));
   });
 });
 
