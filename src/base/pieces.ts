@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { stringify } from "safe-stable-stringify";
 import { InputError, messageOf } from "./errors.js";
 import { requireModule } from "./package.js";
 
@@ -11,6 +12,19 @@ export function digestOfPieces(pieces: Iterable<string>): string {
   const sha = createHash("sha256");
   for (const piece of pieces) sha.update(piece);
   return sha.digest("hex").slice(0, 20);
+}
+
+/** The `hash` of a list, taken an entry at a time. */
+export const hashOfList = (list: readonly unknown[]): string => digestOfPieces(entries(list));
+
+function* entries(list: readonly unknown[]): Generator<string> {
+  yield "[";
+  for (const [i, entry] of list.entries()) {
+    if (i > 0) yield ",";
+    if (Array.isArray(entry)) yield* entries(entry);
+    else yield stringify(entry) ?? "null";
+  }
+  yield "]";
 }
 
 /** Replaces `file` in one step, so that a crash leaves the old content or the new, never a part. */

@@ -4,6 +4,7 @@ import { countIf, groupBy, isRecord } from "../base/collections.js";
 import { atOption, InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { LIMITS } from "../base/limits.js";
+import { hashOfList } from "../base/pieces.js";
 import { whole } from "../base/text.js";
 import { isTracing } from "../base/trace.js";
 import { scrubber } from "../models/secrets.js";
@@ -12,7 +13,7 @@ import { planCells } from "../plan/cells.js";
 import { type PlannedCondition, planConditions, type Surroundings } from "../plan/conditions.js";
 import { isFrame } from "../plan/frame-rows.js";
 import { withLoggedIds } from "../plan/identity.js";
-import { limitIds, loadItems, seededOrder } from "../plan/items.js";
+import { chooseItems, loadItems, seededOrder } from "../plan/items.js";
 import type { Calling, SharedOptions } from "../plan/options.js";
 import { checkBraces, checkFields, itemFields } from "../plan/prompt.js";
 import type { Condition, Item, PlannedCell, Way } from "../plan/types.js";
@@ -48,6 +49,7 @@ export interface Plan {
   /** Whether the kind's own options are as they were in the latest run. */
   continuesLatest: boolean;
   items: Item[];
+  heldOut?: string[];
   cells: PlannedCell[];
   /** The cells in the order in which they are asked. */
   queue: PlannedCell[];
@@ -78,7 +80,9 @@ export function placeInLog(log: CallLog, kind: string, options: Identifying, con
   const experiment = key ?? unnamedKey(kind, options);
   const history = runsOf(log, experiment);
   // Several calls in a notebook may share a model and prompt. Each continues its own last run, and an edited one the last of any.
-  const variant = key ? undefined : hash([isFrame(items) ? items.values : items, params, rubric, conditions, expect]);
+  const variant = key
+    ? undefined
+    : hashOfList([isFrame(items) ? items.values : items, params, rubric, conditions, expect]);
   const latest = history.find((run) => variant && run.options.variant === variant) ?? history[0];
   const now = context.now || expect !== undefined || undefined;
   const take = context.replay?.take ?? chooseTake(log, latest, options, now === true);
@@ -129,10 +133,7 @@ export function planExperiment(
     ]);
   }
 
-  const ids = limitIds(
-    all.map(({ id }) => id),
-    options.limit,
-  );
+  const { ids, heldOut } = chooseItems(all, options);
   const cellsEach = ids.length * (ways?.length || 1);
   const planned = cellsEach * conditions.length * options.runs;
   if (planned > LIMITS.samples) {
@@ -159,7 +160,7 @@ export function planExperiment(
     })),
   );
   const itemRows = identified(rows);
-  const { runs, limit, shuffle, timeout, notes, title } = options;
+  const { runs, limit, only, holdout, shuffle, timeout, notes, title } = options;
   const own = scrub(remembered?.(all) ?? {});
   const run = scrub({
     experiment,
@@ -168,7 +169,7 @@ export function planExperiment(
     take,
     conditions: conditions.map(({ condition }) => condition),
     items: itemRows.id,
-    options: { runs, limit, shuffle, timeout, notes, title, ...own, ...marks },
+    options: { runs, limit, only, holdout, shuffle, timeout, notes, title, ...own, ...marks },
   });
   return {
     run,
@@ -176,6 +177,7 @@ export function planExperiment(
     continuesLatest: latest !== undefined && hash({ ...latest.options, ...own }) === hash(latest.options),
     turns: byItem.get(all[0]!.id)!.slice(0, conditions.length).map(turnOf),
     ways,
+    heldOut,
     items: ids.map((id) => byItem.get(id)![0]!.item),
     cells: cellsOf(ids),
     queue: cellsOf(shuffle === undefined ? ids : seededOrder(ids, shuffle)),

@@ -25,6 +25,8 @@ import type { Context } from "./types.js";
 /** Samples, from a model or from `answers`. */
 export interface SampleSource<Settings = unknown> extends Pick<Tools, "experiment" | "take"> {
   items: Item[];
+  /** The ids that `holdout` kept back. */
+  heldOut?: string[];
   conditions: Omit<ConditionFacts, "format">[];
   criteria?: Criteria<Settings>;
   ways?: Way[];
@@ -45,7 +47,7 @@ export interface SampleSource<Settings = unknown> extends Pick<Tools, "experimen
 /** The options that shape calls, which mean nothing for answers recorded elsewhere. */
 export const ASKING_ONLY = [
   ...["model", "prompt", "system", "params", "conditions", "grid", "structured", "perturb", "runs"],
-  ...["take", "fresh", "shuffle", "seedPerRep", "probabilities"],
+  ...["take", "fresh", "shuffle", "seedPerRep", "probabilities", "holdout"],
 ] as const satisfies (keyof SharedOptions)[];
 
 export function fromModel<Settings>(
@@ -111,6 +113,7 @@ export function fromModel<Settings>(
   return {
     ...plan.run,
     items: plan.items,
+    heldOut: plan.heldOut,
     criteria,
     ways: plan.ways?.length ? plan.ways : undefined,
     notices,

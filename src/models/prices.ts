@@ -1,5 +1,5 @@
 import { requireModule } from "../base/package.js";
-import { isLocal } from "../plan/model.js";
+import { isLocal } from "../plan/address.js";
 import type { Model } from "../plan/model-types.js";
 import type { Reply } from "./reply.js";
 

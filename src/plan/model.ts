@@ -6,8 +6,6 @@ import { isMarked, variantOf } from "./identity.js";
 import type { ModelOption, ModelSpec } from "./model-option.js";
 import type { Connection, Model, ModelInfo, SdkModel, Server } from "./model-types.js";
 
-export { isLocal } from "./address.js";
-
 const OPENAI_URL = "https://api.openai.com/v1";
 const SDK_VERSIONS = ["v2", "v3", "v4"];
 const VARIABLE_NAME = /^[A-Za-z_]\w{0,63}$/;

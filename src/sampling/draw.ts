@@ -2,7 +2,7 @@ import { distinct, groupBy } from "../base/collections.js";
 import { quote } from "../base/text.js";
 import { backendKey } from "../models/backend.js";
 import { can } from "../plan/abilities.js";
-import { isLocal } from "../plan/model.js";
+import { isLocal } from "../plan/address.js";
 import type { Model } from "../plan/model-types.js";
 import type { PlannedCell } from "../plan/types.js";
 import { tooFewCalls, tooLittleBudget } from "./approve.js";

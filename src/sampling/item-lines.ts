@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { stringify } from "safe-stable-stringify";
 import { memoise } from "../base/collections.js";
 import { hash } from "../base/hash.js";
-import { digestOfPieces } from "../base/pieces.js";
+import { hashOfList } from "../base/pieces.js";
 import type { ItemRow, LineTypes, Span } from "./format.js";
 import type { CallLog } from "./log.js";
 
@@ -16,15 +15,7 @@ const LINE_CHARS = 4_000_000;
 
 const lengthOf = (value: unknown) => JSON.stringify(value).length;
 
-/** The rows under their id. That is `hash(rows)`, taken a row at a time since they may be hundreds of megabytes. */
-export function identified(rows: ItemRow[]): ItemRows {
-  function* pieces() {
-    yield "[";
-    for (const [i, row] of rows.entries()) yield `${i > 0 ? "," : ""}${stringify(row)}`;
-    yield "]";
-  }
-  return { id: digestOfPieces(pieces()), rows };
-}
+export const identified = (rows: ItemRow[]): ItemRows => ({ id: hashOfList(rows), rows });
 
 /** Whether the log has the items with this id, and all that they are put together from. */
 function holds({ contents }: CallLog, id: string): boolean {
