@@ -7,7 +7,6 @@ import type { PAIRWISE_TABLES } from "../kinds/pairwise/columns.js";
 import type { REPEAT_TABLES } from "../kinds/repeat/columns.js";
 import type { SCORE_TABLES } from "../kinds/score/columns.js";
 import type { VOTES_TABLES } from "../kinds/votes/columns.js";
-import type { Value } from "../report/types.js";
 import type { DataFrame } from "./frames.js";
 
 export interface Summary {
@@ -30,8 +29,12 @@ export interface Summary {
   preview?: Preview;
 }
 
+/** A value that may be text or a number. As a union it could not be compared or added without a cast. */
+// biome-ignore lint/suspicious/noExplicitAny: see above.
+type Untyped = any;
+
 /** The columns that options add to a row: the criterion, the order of a pair, factors and kept columns. */
-type Added<Extra extends string> = { criterion?: string; order?: string } & { [Name in Extra]?: Value };
+type Added<Extra extends string> = { criterion?: string; order?: string } & { [Name in Extra]?: Untyped };
 
 /** Each table as plain rows in `tables`, and as a DataFrame under its own name. */
 export type Tabled<T extends Tables, Extra extends string = never> = {
@@ -65,21 +68,22 @@ type EveryKind =
 
 type KeyOfAny<T> = T extends unknown ? keyof T : never;
 type AtKey<T, Key> = T extends unknown ? (Key extends keyof T ? T[Key] : never) : never;
-type Merged<T> = { [Key in KeyOfAny<T>]: AtKey<T, Key> };
-
-/** A result whose kind is known only when it runs, as from `history` or a study. It offers the tables and columns of all. */
-export type AnyResult = Result & {
-  tables: {
-    [Name in Exclude<KeyOfAny<EveryKind>, "samples">]: (Merged<AnyRow<AtKey<EveryKind, Name>>> & Added<never>)[];
-  };
-} & { readonly [Name in KeyOfAny<EveryKind>]: DataFrame };
-
+type OfOneType<T> = [string, number] extends [T, T] ? Untyped : T;
+type Merged<T> = { [Key in KeyOfAny<T>]: OfOneType<AtKey<T, Key>> };
 type AnyRow<C> = C extends Declarations ? RowOf<C> : never;
 
+/** A result whose kind is known only when it runs, as from `history` or a study. It offers the tables and columns of all. */
+export type AnyResult = Omit<Summary, "tables"> & {
+  tables: { [Name in KeyOfAny<EveryKind>]: (Merged<AnyRow<AtKey<EveryKind, Name>>> & Added<never>)[] };
+} & { readonly [Name in KeyOfAny<EveryKind>]: DataFrame };
+
 /** The options whose values name further columns of the tables. */
-export interface Naming<Extra extends string> {
-  grid?: { [Factor in Extra]?: unknown };
-  by?: Extra;
-  cluster?: Extra;
-  keep?: readonly Extra[];
+export interface Naming<Kept extends string, Factor extends string = never> {
+  grid?: { [Name in Factor]?: unknown };
+  by?: Kept;
+  cluster?: Kept;
+  keep?: readonly Kept[];
 }
+
+/** The names, if the compiler knows them. Were any text a column, no typo would be caught. */
+export type Known<Names extends string> = string extends Names ? never : Names;
