@@ -17,13 +17,14 @@ import {
 
 const CONCURRENCY = 32;
 
-async function sideBySide({ url, promptfoo }, count, runs, rounds) {
+async function sideBySide({ url, promptfoo, inspect }, count, runs, rounds) {
   const items = makeItems(count);
   const options = scoreOptions(url(0), runs, CONCURRENCY);
   const files = {
     "items.json": items,
     "study.yaml": study(options),
     "library.mjs": `import { report, scoreRuns } from "llm-retest"; await report({ sections: [await scoreRuns(${JSON.stringify(options)})] });`,
+    "task.py": readFileSync(`${ROOT}/bench/inspect_task.py`, "utf8"),
     "promptfooconfig.json": {
       prompts: ["{{text}}"],
       providers: [{ id: "openai:chat:bench", config: { apiBaseUrl: url(0), apiKey: "none" } }],
@@ -58,14 +59,17 @@ async function sideBySide({ url, promptfoo }, count, runs, rounds) {
         PROMPTFOO_DISABLE_UPDATE: "1",
       }),
     }),
+    ...(inspect && {
+      Inspect: () => inFolder(files, () => timed(["task.py", url(0), "items.json", runs, CONCURRENCY], {}, inspect)),
+    }),
   });
   console.log(`${count * runs} calls to a finished report (median of ${rounds})`);
-  for (const [name, { s, mb, html }] of Object.entries(results)) {
+  for (const [name, { s, mb, html, most }] of Object.entries(results)) {
     row(
       name,
       seconds(s),
       `${(s / results["command line"].s).toFixed(2)}×`,
-      megabytes(mb),
+      `${megabytes(mb)}, at most ${megabytes(most)}`,
       html && `HTML ${megabytes(html)}`,
     );
   }

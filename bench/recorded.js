@@ -1,11 +1,11 @@
 // Benchmarks over recorded answers.
-import { appendFileSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { median } from "d3-array";
 import { randomLcg } from "d3-random";
-import { runJupyter, setUpJupyter } from "../dist/tools.js";
 import { launch } from "../test/support/chromium.js";
-import { CLI, inFolder, makeItems, megabytes, ROOT, row, scoreOptions, seconds, study, timed } from "./support.js";
+import { cellTimes } from "./notebook.js";
+import { CLI, inFolder, makeItems, megabytes, row, scoreOptions, seconds, study, timed } from "./support.js";
 
 const RUNS = 40;
 
@@ -64,7 +64,6 @@ export async function million({ url }) {
 
 export function cell({ url }) {
   return withLog(url, 100_000, async () => {
-    symlinkSync(`${ROOT}/.venv`, ".venv");
     const options = {
       ...scoreOptions(url(0), 10, 32),
       name: "small",
@@ -75,71 +74,9 @@ export function cell({ url }) {
       'import { scoreRuns, show } from "llm-retest";',
       ...Array(8).fill(`await show(await scoreRuns(${JSON.stringify(options)}));`),
     ];
-    const cells = sources.map((source, i) => ({
-      id: `c${i}`,
-      cell_type: "code",
-      source,
-      metadata: {},
-      outputs: [],
-      execution_count: null,
-    }));
-    appendFileSync(
-      "n.ipynb",
-      JSON.stringify({
-        cells,
-        metadata: { kernelspec: { name: "tslab", display_name: "" } },
-        nbformat: 4,
-        nbformat_minor: 5,
-      }),
-    );
-    await runJupyter(setUpJupyter(), [
-      "nbconvert",
-      "--to",
-      "notebook",
-      "--execute",
-      "--inplace",
-      "--log-level=WARN",
-      "n.ipynb",
-    ]);
-    const times = JSON.parse(readFileSync("n.ipynb", "utf8")).cells.map(
-      ({ metadata: { execution } }) =>
-        (Date.parse(execution["iopub.status.idle"]) - Date.parse(execution["iopub.status.busy"])) / 1000,
-    );
+    const times = await cellTimes(...sources);
     console.log("A cell of 160 samples in tslab, beside a log of 100000 calls");
     row("first run", seconds(times[1]));
     row("run again and shown (median of 7)", seconds(median(times.slice(2))));
   });
-}
-
-/** Each kind from `answers` to a page, at its usual size and at ten and a hundred times that. */
-export async function kinds() {
-  const random = randomLcg(0.75);
-  const sentences = makeItems(300, 70).map(({ text }) => `${text}.`);
-  const pick = (choices) => choices[Math.floor(random() ** 2 * choices.length)];
-  const issues = sentences.slice(0, 10).map((sentence, id) => ({ id, patterns: [sentence.slice(0, 20)] }));
-  const score = () => String(40 + Math.floor(random() * 30));
-  const designs = {
-    scoreRuns: [score, { scale: [0, 100], threshold: 50 }],
-    labelVotes: [() => pick(["critical", "major", "minor", "info"]), {}],
-    issueCoverage: [() => Array.from({ length: 6 }, () => `- ${pick(sentences)}`).join("\n"), { issues }],
-    repeatProbe: [() => `${sentences.slice(0, 8).join(" ")} ${pick(sentences.slice(0, 3))} ${sentences[9]}`, {}],
-    compare: [score, { scale: [0, 100] }],
-  };
-  console.log("Each kind from answers to a page, and verify: 2 conditions, 20 runs");
-  for (const [name, [text, options]] of Object.entries(designs)) {
-    const figures = [];
-    for (const items of [25, 250, 2500]) {
-      const answers = Array.from({ length: items * 40 }, (_, i) =>
-        JSON.stringify({ item: Math.floor(i / 40), condition: `c${i % 2}`, text: text() }),
-      ).join("\n");
-      const run = `await r.${name === "compare" ? "scoreRuns" : name}(${JSON.stringify({ ...options, answers: "answers.jsonl" })})`;
-      const script = `import * as r from "llm-retest"; await r.report({ sections: [${name === "compare" ? `r.compare(${run})` : run}] });`;
-      await inFolder({ "answers.jsonl": answers, "run.mjs": script }, () => {
-        figures.push(
-          `${items} items ${seconds(timed(["run.mjs"]).s)} + ${seconds(timed([CLI, "verify", "report.html"]).s)}`,
-        );
-      });
-    }
-    row(name, ...figures);
-  }
 }

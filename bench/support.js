@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { median } from "d3-array";
+import { max, median } from "d3-array";
 import { randomLcg } from "d3-random";
 
 export const ROOT = resolve(import.meta.dirname, "..");
@@ -26,26 +26,32 @@ export async function inFolder(files, work) {
   }
 }
 
-/** The wall time and peak memory of one whole Node process. */
-export function timed(args, env) {
+/** The wall time and peak memory of one whole process: Node's, or that of a `python` which notes its own peak. */
+export function timed(args, env, python) {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", NOTE_PEAK, ...args], {
-    env: { ...process.env, ...env },
-    encoding: "utf8",
-    maxBuffer: 1 << 30,
-  });
+  const { status, stdout, stderr } = spawnSync(
+    python ?? process.execPath,
+    python ? args : ["--import", NOTE_PEAK, ...args],
+    {
+      env: { ...process.env, ...env },
+      encoding: "utf8",
+      maxBuffer: 1 << 30,
+    },
+  );
   if (status !== 0) throw new Error(`${args.join(" ")} failed:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
   return { s: (performance.now() - start) / 1000, mb: readFileSync("peak", "utf8") / 1024, stdout };
 }
 
-/** The median figures of each contender. They take turns, so that a slow spell of the machine hits all alike. */
+/** The median figures of each contender, and the `most` memory of any run. They take turns, so that a slow spell of the machine hits all alike. */
 export async function race(rounds, contenders) {
   const results = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++)
     for (const [name, run] of Object.entries(contenders)) results[name].push(await run());
   const medians = (runs) =>
     Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs, (run) => run[key])]));
-  return Object.fromEntries(Object.entries(results).map(([name, runs]) => [name, medians(runs)]));
+  return Object.fromEntries(
+    Object.entries(results).map(([name, runs]) => [name, { ...medians(runs), most: max(runs, ({ mb }) => mb) }]),
+  );
 }
 
 /** Items of about 1 KB of made-up words, which compress about as well as prose. */

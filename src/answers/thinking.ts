@@ -41,13 +41,16 @@ const MARKER = new RegExp(
   "gi",
 );
 
+/** Every marker has one of these. Nearly no answer does, and this is far quicker to search for. */
+const HINT = /[<[◁]|assistantfinal|done thinking|^\s{0,4}(?:assistant|analysis|thinking|here|##)/i;
+
 /**
  * The answer without its reasoning blocks and the white space after them. A lone closing marker ends a block that the
  * chat template opened. A block that never closes leaves "", since the model stopped before it answered.
  */
 export function stripThinking(text: string): string {
   // Markers inside the strings of a JSON answer are its content.
-  if (text.search(MARKER) < 0 || parseJson(text) !== undefined) return text;
+  if (!HINT.test(text) || text.search(MARKER) < 0 || parseJson(text) !== undefined) return text;
   let answer = "";
   let from = 0;
   let open: { pair: number; index: number } | undefined;

@@ -1,4 +1,4 @@
-import { isPresent } from "../base/collections.js";
+import { isPresent, memoise } from "../base/collections.js";
 import type { Row, Unit, Value } from "../report/types.js";
 import type { Estimate } from "../stats/index.js";
 import type { Cell } from "./types.js";
@@ -73,13 +73,16 @@ export const estimated = <T extends Value>(declared: Column<T>): Column<T, true>
 /** The column, known never to be null. */
 export const always = <T extends Value>(declared: Column<T, false>) => declared as Column<NonNullable<T>, false>;
 
+/** Made once for each name: a key that is built anew for each row has to be looked up anew. */
+const endsOf = memoise((name: string) => [`${name}_lo`, `${name}_hi`] as const);
+
 /** An estimate as its three columns. */
 export function estimateColumns<Name extends string>(name: Name, estimate: Estimate | null | undefined) {
-  const row = {
-    [name]: estimate?.value ?? null,
-    [`${name}_lo`]: estimate?.lo ?? null,
-    [`${name}_hi`]: estimate?.hi ?? null,
-  };
+  const [lo, hi] = endsOf(name);
+  const row: Row = {};
+  row[name] = estimate?.value ?? null;
+  row[lo] = estimate?.lo ?? null;
+  row[hi] = estimate?.hi ?? null;
   return row as Record<Name | `${Name}_lo` | `${Name}_hi`, number | null>;
 }
 

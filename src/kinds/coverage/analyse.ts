@@ -6,12 +6,13 @@ import { mainView } from "../../analysis/main-view.js";
 import { modelPhrase } from "../../analysis/provenance.js";
 import { answersRead } from "../../analysis/sentences.js";
 import { slices } from "../../analysis/slices.js";
-import type { Analysis, Quantity } from "../../analysis/types.js";
+import type { Analysis, Quantity, View } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
 import { varianceSplit } from "../../analysis/variance.js";
-import { count } from "../../base/text.js";
+import { count, whole } from "../../base/text.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
 import { percent } from "../../report/figures.js";
+import type { Row } from "../../report/types.js";
 import { discoveryChart, issuesChart } from "./charts.js";
 import { CATALOGUE, COVERAGE_TABLES } from "./columns.js";
 import { coverageFindings, MEASURES } from "./findings.js";
@@ -83,12 +84,8 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
           ],
           rows: descending(rows, ({ overlap }) => (overlap === null ? null : -overlap)),
         },
-        {
-          name: "matches",
-          title: "Matches, with their passages",
-          columns: ["item", "condition", "rep", "issue", "passage"],
-        },
-        { name: "unmatched", title: "Passages that match nothing", columns: ["item", "condition", "rep", "passage"] },
+        passageView("matches", "Matches, with their passages", matches),
+        passageView("unmatched", "Passages that match nothing", unmatched),
         {
           name: "catalogue",
           title: "Catalogue",
@@ -138,4 +135,14 @@ function matchingMethod({ method, judge }: CoverageSettings): string {
   if (judge)
     return `Whether an answer raises an issue was decided by a majority of up to ${count(judge.votes, "vote")} from ${modelPhrase(judge)}.`;
   return `Issues were found in answers by ${method === "patterns" ? "regular expressions, tried on each passage; a plain denial of an issue does not raise it" : "the author's own function"}.`;
+}
+
+/** A page holds every answer already, and more passages than this would double it. */
+const MOST_PASSAGES = 20_000;
+
+function passageView(name: string, title: string, rows: Row[]): View {
+  const view = { name, title, columns: ["item", "condition", "rep", "issue", "passage"] };
+  if (rows.length <= MOST_PASSAGES) return view;
+  const caption = `The first ${whole(MOST_PASSAGES)} of ${whole(rows.length)}. The rest are in the answers themselves.`;
+  return { ...view, caption, rows: rows.slice(0, MOST_PASSAGES) };
 }
