@@ -89,7 +89,7 @@ export function answerGrid<C extends Cell>(
   const hasGold = values.some(({ gold }) => gold);
   const span = hasGold ? end + 2 : end;
   const others = [OTHER, UNREADABLE].filter((label) => values.some((value) => value.label === label));
-  const fill = categoryColour("label", names, others);
+  const fill = categoryColour("label", names, others, UNREADABLE);
   const conditions = labelsOf(evidence);
   // One item needs no panels: its conditions are the rows.
   const [row, rows, shown] =

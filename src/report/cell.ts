@@ -7,7 +7,7 @@ import { fromColumns } from "./columns.js";
 import { standaloneSvg } from "./downloads.js";
 import { experimentParts, type Look, type Medium } from "./experiment.js";
 import { folded, panelHtml } from "./fragments.js";
-import { type Html, html } from "./html.js";
+import { Html, html } from "./html.js";
 import { markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
 import { ownTable, rowsNote, tableHtml } from "./table.js";
@@ -74,7 +74,8 @@ async function image({ title, caption, spec }: Chart): Promise<Html> {
 
 function table(shown: Table, most: number): Html {
   const note = [shown.caption, rowsNote(most, shown.rows.length)].filter(Boolean).join(" ");
-  return html`${tableHtml(shown, most)}${note && html`<p${IN_CELL.look("note")}>${printable(note)}</p>`}`;
+  const stacked = tableHtml(shown, most).markup.replaceAll("<small>", '<small style="display:block;white-space:nowrap">');
+  return html`${new Html(stacked)}${note && html`<p${IN_CELL.look("note")}>${printable(note)}</p>`}`;
 }
 
 // Whoever shares a notebook shares its outputs' payloads, so they must be able to open all that those hold.

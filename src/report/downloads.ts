@@ -7,7 +7,7 @@ import type { Row } from "./types.js";
 
 /** A name that any file system takes, from any text. */
 export function fileStem(...parts: string[]): string {
-  const slug = (part: string) => [...part.toLowerCase().replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-")].slice(0, 36).join("");
+  const slug = (part: string) => [...part.toLowerCase().replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-")].slice(0, 40).join("");
   const stem = parts.map(slug).join("-").replace(/-+/g, "-").replace(/^-|-$/g, "");
   // Windows keeps these for its devices.
   return /^(con|prn|aux|nul|com\d|lpt\d|)$/.test(stem) ? `${stem}_` : stem;

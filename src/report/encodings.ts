@@ -54,12 +54,12 @@ export function conditionColour(conditions: readonly string[]) {
   };
 }
 
-/** Colours for `names`, and greys for `others`, of which the last is the faintest. */
-export function categoryColour(field: string, names: readonly string[], others: readonly string[] = []) {
+/** Colours for `names`, and grey for `others`, of which one is `faint`. */
+export function categoryColour(field: string, names: readonly string[], others: readonly string[] = [], faint = others.at(-1)) {
   const domain = [...names, ...others];
   const range = [
     ...names.map((_, i) => colourAt(i, CATEGORY_COLOURS)),
-    ...others.map((_, i) => (i === others.length - 1 ? FAINT : NEUTRAL)),
+    ...others.map((name) => (name === faint ? FAINT : NEUTRAL)),
   ];
   return { field, type: "nominal", title: null, scale: { domain, range }, legend: legendLayout(domain, LEGEND_PIXELS) };
 }
