@@ -6,7 +6,7 @@ import { folded, panelHtml } from "./fragments.js";
 import { type Html, html } from "./html.js";
 import { type Heading, markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
-import { ownTable, PAGE_ROWS, rowsNote, tableHtml } from "./table.js";
+import { captionOf, ownTable, PAGE_ROWS, rowsNote, tableHtml } from "./table.js";
 import type { Block, Chart, Spec, Table } from "./types.js";
 
 interface Drawn {
@@ -76,6 +76,7 @@ function scrollingTable(table: Table, linked: boolean): Html {
   const left =
     table.rows.length > PAGE_ROWS &&
     html`<span class="unscripted"> The rest are in the page's data: open it in a browser with JavaScript to see them.</span>`;
-  return html`${table.caption && html`<p class="note">${printable(table.caption)}</p>\n`}<div class="rows" role="group" tabindex="0" aria-label="${printable(table.title || "Table")}">${tableHtml(table, PAGE_ROWS, linked)}</div>
+  const caption = captionOf(table);
+  return html`${caption && html`<p class="note">${printable(caption)}</p>\n`}<div class="rows" role="group" tabindex="0" aria-label="${printable(table.title || "Table")}">${tableHtml(table, PAGE_ROWS, linked)}</div>
 <p class="note extent"><span role="status">${rowsNote(PAGE_ROWS, table.rows.length)}</span>${left}</p>`;
 }

@@ -10,7 +10,7 @@ import { folded, panelHtml } from "./fragments.js";
 import { Html, html } from "./html.js";
 import { markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
-import { ownTable, rowsNote, tableHtml } from "./table.js";
+import { captionOf, ownTable, rowsNote, tableHtml } from "./table.js";
 import type { Block, Chart, Table, WriteUp } from "./types.js";
 
 // A block as a notebook's output. No script runs there, and an untrusted notebook keeps inline styles only.
@@ -73,8 +73,11 @@ async function image({ title, caption, spec }: Chart): Promise<Html> {
 }
 
 function table(shown: Table, most: number): Html {
-  const note = [shown.caption, rowsNote(most, shown.rows.length)].filter(Boolean).join(" ");
-  const stacked = tableHtml(shown, most).markup.replaceAll("<small>", '<small style="display:block;white-space:nowrap">');
+  const note = [captionOf(shown), rowsNote(most, shown.rows.length)].filter(Boolean).join(" ");
+  const stacked = tableHtml(shown, most).markup.replaceAll(
+    "<small>",
+    '<small style="display:block;white-space:nowrap">',
+  );
   return html`${new Html(stacked)}${note && html`<p${IN_CELL.look("note")}>${printable(note)}</p>`}`;
 }
 

@@ -10,7 +10,7 @@ import type { Row, Spec, Unit } from "./types.js";
 export const CHART_ROWS = 20;
 
 const ROW_LABEL_PIXELS = 220;
-const LEGEND_PIXELS = 520;
+const LEGEND_PIXELS = 640;
 
 /** The plots of one chart, side by side. With the rows' labels they fill a page's column. */
 const PLOT_PIXELS = 760;
@@ -55,7 +55,12 @@ export function conditionColour(conditions: readonly string[]) {
 }
 
 /** Colours for `names`, and grey for `others`, of which one is `faint`. */
-export function categoryColour(field: string, names: readonly string[], others: readonly string[] = [], faint = others.at(-1)) {
+export function categoryColour(
+  field: string,
+  names: readonly string[],
+  others: readonly string[] = [],
+  faint = others.at(-1),
+) {
   const domain = [...names, ...others];
   const range = [
     ...names.map((_, i) => colourAt(i, CATEGORY_COLOURS)),

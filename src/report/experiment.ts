@@ -91,7 +91,7 @@ function keyFigureHtml(
     // Mixed with the text's own colour, so that it stands out from a light page and from a dark one.
     const colour =
       whose &&
-      html` title="${printable(whose)}" style="color:color-mix(in srgb,${colourAt(condition!)} 72%,currentColor)"`;
+      html` title="${printable(whose)}" style="color:color-mix(in srgb,${colourAt(condition!)} 60%,currentColor)"`;
     return html`${i > 0 && html` <small>${values.length === 2 ? "vs" : "·"}</small> `}<b${colour}>${printable(text)}</b>`;
   });
   return html`<div${look("figure")}><div>${printable(label)}</div><div${look("values")}>${shown}</div>${note && html`<div${look("note")}>${printable(note)}</div>`}</div>\n`;

@@ -1,5 +1,5 @@
 import { clip, printable } from "../base/text.js";
-import { isTextColumn, shownCell } from "./table.js";
+import { isTextColumn, shownCell, wrapped } from "./table.js";
 import type { Table } from "./types.js";
 
 /** Characters in a line of a header or a cell. */
@@ -33,6 +33,10 @@ const SETTABLE = /[À-ÏÑ-Ýß-ïñ-ýÿĆćČčĞğİıŁłŃńŒœŘřŚśŞ�
 /** XeLaTeX and LuaLaTeX get the character. pdfLaTeX would stop at it, and shows its code point. */
 const ANY_CHARACTER = "\\providecommand{\\anychar}[2]{\\ifdefined\\Umathchar#2\\else[U+#1]\\fi}";
 
+/** A table wider than the text is scaled down where graphicx is loaded, and else reaches into both margins. */
+const FITTED =
+  "\\ifdim\\wd8>\\linewidth\\ifdefined\\resizebox\\sbox8{\\resizebox{\\linewidth}{!}{\\usebox8}}\\fi\\fi\n\\makebox[\\linewidth]{\\usebox8}";
+
 function escaped(text: string): string {
   return text.replace(/[^\w !'()+,./:;=?@-]|_|-(?=-)|'(?=')/gu, (character) => {
     if ("&%$#_{}".includes(character)) return `\\${character}`;
@@ -42,8 +46,7 @@ function escaped(text: string): string {
   });
 }
 
-const wrapped = (text: string, length: number): string[] =>
-  text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S+`, "gu"))?.map(escaped) ?? [];
+const linesOf = (text: string, length: number): string[] => wrapped(text, length).map(escaped);
 
 function stacked(lines: string[], side: string, edge: "t" | "b"): string {
   return lines.length > 1
@@ -55,11 +58,11 @@ function stacked(lines: string[], side: string, edge: "t" | "b"): string {
 export function tableLatex(table: Table, caption: string, label: string): string {
   const { columns, rows } = table;
   const sides = columns.map((column) => (isTextColumn(column, rows) ? "l" : "r"));
-  const head = columns.map(({ label }, i) => stacked(wrapped(clip(printable(label), 80), HEADER_LINE), sides[i]!, "b"));
+  const head = columns.map(({ label }, i) => stacked(linesOf(clip(printable(label), 80), HEADER_LINE), sides[i]!, "b"));
   const body = rows.map((row) =>
     columns.map((column, i) => {
       const [text, interval] = shownCell(column, row);
-      if (sides[i] === "l") return stacked(wrapped(clip(text, 120), TEXT_LINE), "l", "t");
+      if (sides[i] === "l") return stacked(linesOf(clip(text, 120), TEXT_LINE), "l", "t");
       const signed = (figure: string) => escaped(figure.replace(/-(?=\d)/g, "−"));
       const lines = [signed(text), ...(interval ? [`{\\scriptsize(${signed(interval)})}`] : [])];
       return columns.length > ROOMY_COLUMNS ? stacked(lines, "r", "t") : lines.join(" ");
@@ -79,9 +82,11 @@ export function tableLatex(table: Table, caption: string, label: string): string
     `\\centering\\small\\setlength{\\tabcolsep}{4pt}`,
     `\\caption{${escaped(clip(printable(caption), 600))}}`,
     `\\label{tab:${label.replace(/[^\w-]/g, "")}}`,
+    "\\smallskip\\sbox8{%",
     ...tabular,
-    "\\end{tabular}",
+    "\\end{tabular}}",
+    FITTED,
     "\\end{table}\n",
   ].join("\n");
-  return `% Needs \\usepackage{booktabs}.\n${lines.includes("\\anychar") ? `${ANY_CHARACTER}\n` : ""}${lines}`;
+  return `% Needs \\usepackage{booktabs}. With graphicx too, a wide table is scaled to fit.\n${lines.includes("\\anychar") ? `${ANY_CHARACTER}\n` : ""}${lines}`;
 }

@@ -69,24 +69,54 @@ export function tableHtml({ columns, rows }: Table, most: number, linked = false
   return html`<table>\n<thead><tr>${heads}</tr></thead>\n<tbody>\n${shown.map((row) => rowHtml(columns, row, linked))}</tbody>\n</table>`;
 }
 
+/** What the reader must know of a table besides its title. */
+export function captionOf({ caption = "", columns, rows }: Table): string {
+  const bracketed =
+    !caption.includes("95%") &&
+    columns.some(({ name, unit }) => unit && rows.some((row) => typeof row[`${name}_lo`] === "number"));
+  return `${caption}${bracketed ? " Brackets hold 95% intervals." : ""}`.trim();
+}
+
+/** The text in lines of at most `length` characters, where its words allow. */
+export const wrapped = (text: string, length: number): string[] =>
+  text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S+`, "gu")) ?? [];
+
+/** Past this many characters, headers wrap and intervals go under their figures. */
+const TEXT_WIDTH = 100;
+
 /** The first rows as aligned plain text. A column given by name alone is a user's own. */
 export function tableText(
   table: { columns: readonly (TableColumn | string)[]; rows: readonly Row[] },
   most: number,
 ): string {
-  const columns = table.columns.map((column) =>
-    typeof column === "string" ? { name: column, label: column } : column,
+  const columns = table.columns.map(
+    (column): TableColumn => (typeof column === "string" ? { name: column, label: column } : column),
   );
-  const lines = [
-    columns.map(({ label }) => printable(label)),
-    ...table.rows.slice(0, most).map((row) => columns.map((column) => clip(cellLine(column, row), 32))),
-  ];
-  const widths = columns.map((_, i) => Math.max(...lines.map((line) => line[i]!.length)));
-  const text = lines.map((line) =>
-    line
-      .map((cell, i) => cell.padEnd(widths[i]!))
-      .join("  ")
-      .trimEnd(),
+  const body = table.rows.slice(0, most).map((row) =>
+    columns.map((column) => {
+      const [text, interval] = shownCell(column, row);
+      return [clip(text, 32), ...(interval ? [`(${interval})`] : [])];
+    }),
   );
-  return [...text, rowsNote(most, table.rows.length)].filter(Boolean).join("\n");
+  const heads = columns.map(({ label }) => [printable(label)]);
+  const flat = aligned([heads, ...body].map((cells) => cells.map((lines) => [lines.join(" ")])));
+  const narrowHeads = heads.map(([label], i) =>
+    wrapped(label!, Math.max(8, ...body.flatMap((cells) => cells[i]!.map(({ length }) => length)))),
+  );
+  const lines = flat.every(({ length }) => length <= TEXT_WIDTH) ? flat : aligned([narrowHeads, ...body]);
+  return [...lines, rowsNote(most, table.rows.length)].filter(Boolean).join("\n");
+}
+
+/** Rows of cells, each of one or more lines. */
+function aligned(rows: string[][][]): string[] {
+  const longest = (lists: { length: number }[]) => Math.max(0, ...lists.map(({ length }) => length));
+  const widths = rows[0]!.map((_, i) => longest(rows.flatMap((cells) => cells[i]!)));
+  return rows.flatMap((cells) =>
+    Array.from({ length: longest(cells) }, (_, n) =>
+      cells
+        .map((lines, i) => (lines[n] ?? "").padEnd(widths[i]!))
+        .join("  ")
+        .trimEnd(),
+    ),
+  );
 }

@@ -26,7 +26,7 @@ export function writeUpText(writeUp: Pick<WriteUp, "title"> & Partial<WriteUp>):
 function keyFigureText({ label, values, note }: KeyFigure, conditions: WriteUp["conditions"]): string {
   const named = values.map(({ text, condition }) => {
     const whose = condition !== undefined && conditions.length > 1 && conditions[condition]?.label;
-    return whose ? `${text} (${whose})` : text;
+    return whose ? `${text} for ${whose}` : text;
   });
-  return `${label}: ${named.join(", ")}${note ? `; ${note}` : ""}`;
+  return `${label}: ${named.join(", ")}${note ? ` (${note})` : ""}`;
 }

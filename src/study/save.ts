@@ -6,6 +6,7 @@ import type { Evidence } from "../evidence/types.js";
 import { drawSvg } from "../report/chart/svg.js";
 import { csvLines, fileStem, standaloneSvg } from "../report/downloads.js";
 import { tableLatex } from "../report/latex.js";
+import { captionOf } from "../report/table.js";
 import type { Row } from "../report/types.js";
 import { analysisOf } from "../run/analyse.js";
 import { evidenceOf } from "../run/result.js";
@@ -50,7 +51,7 @@ async function* filesOf(evidence: Evidence): AsyncGenerator<[name: string, conte
       yield [`${fileStem(name)}.csv`, Buffer.concat(Array.from(csvLines(rows), (lines) => Buffer.from(lines)))];
   }
   for (const table of tables.filter(({ rows }, i) => i === 0 || rows.length <= LATEX_ROWS)) {
-    const caption = [`${title}: ${table.title}.`, table.caption].filter(Boolean).join(" ");
+    const caption = [`${title}: ${table.title}.`, captionOf(table)].filter(Boolean).join(" ");
     yield [`${fileStem(table.name)}.tex`, tableLatex(table, caption, fileStem(evidence.name, table.name))];
   }
   const chartStem = distinctStems();

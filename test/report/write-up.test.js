@@ -72,7 +72,7 @@ test("the terminal has the same order", () => {
     "The title: a model · 9 calls
       The headline.
 
-      The key figure: 16 (No rubric), 25 (Five bands); wider
+      The key figure: 16 for No rubric, 25 for Five bands (wider)
 
       Condition  Gate flips
       No rubric  19% (8% to 30%)
@@ -81,6 +81,19 @@ test("the terminal has the same order", () => {
       ! The warning. Its advice.
       > The next step."
   `);
+});
+
+test("a table too wide for a terminal wraps its headers, and puts intervals under their figures", () => {
+  const [table] = writeUp.tables;
+  const wide = { ...table, columns: Array(6).fill({ ...columns[1], label: "A long header in plain words" }) };
+  const lines = writeUpText({ title: "T", tables: [wide] }).split("\n");
+  expect(lines.slice(1).map((line) => line.slice(2, 14).trim())).toEqual([
+    "A long",
+    "header in",
+    "plain words",
+    "19%",
+    "(8% to 30%)",
+  ]);
 });
 
 test("what experiments or conditions share is said once", async () => {

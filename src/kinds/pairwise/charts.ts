@@ -1,4 +1,4 @@
-import { max } from "d3-array";
+import { sum } from "d3-array";
 import { intervalChart, labelled, titled } from "../../analysis/charts.js";
 import { called, labelsOf } from "../../analysis/sentences.js";
 import { distinct, groupBy } from "../../base/collections.js";
@@ -6,17 +6,14 @@ import { whole } from "../../base/text.js";
 import type { Evidence } from "../../evidence/types.js";
 import {
   chartSpec,
-  conditionColour,
-  panelLayout,
-  panels,
+  categoryColour,
   quantity,
   rowAxis,
   shareAxis,
-  sizeByCount,
   snap,
   tooltip,
 } from "../../report/encodings.js";
-import { CONDITION_COLOURS, FAINT, NEUTRAL } from "../../report/theme.js";
+import { CONDITION_COLOURS, FAINT } from "../../report/theme.js";
 import type { Chart } from "../../report/types.js";
 import type { CellRow, MatchupRow, RankRow } from "./columns.js";
 import { PAIRWISE_TABLES } from "./columns.js";
@@ -32,51 +29,32 @@ function systemsNote(ranking: readonly RankRow[]): string {
   return all > MOST_SYSTEMS_SHOWN ? ` These are the ${MOST_SYSTEMS_SHOWN} strongest of ${whole(all)} systems.` : "";
 }
 
-/** Each pair's share of wins in one order against the other. */
+const OUTCOMES = ["same verdict", "leans to the first slot", "leans to the second slot", "differs with no lean"];
+
+/** For each condition, how often the two orders agree, and which slot gains where they do not. */
 export function ordersChart(evidence: Evidence, rows: CellRow[]): Chart | undefined {
-  const both = rows.filter(({ win_first, win_second }) => win_first !== null && win_second !== null);
+  const both = rows.filter(({ position_consistency }) => position_consistency !== null);
   if (both.length === 0) return undefined;
-  const places = groupBy(both, ({ condition, win_first, win_second }) =>
-    JSON.stringify([condition, snap(win_first!, 0.05), snap(win_second!, 0.05)]),
-  );
-  const values = [...places].map(([place, alike]) => {
-    const [condition, first, second] = JSON.parse(place);
-    return { condition, first, second, count: alike.length, item: alike.length === 1 ? alike[0]!.item : null };
+  const lean = ({ win_first, win_second }: CellRow) => Math.sign(win_first! - win_second!);
+  const values = [...groupBy(both, ({ condition }) => condition)].flatMap(([condition, pairs]) => {
+    const differing = (side: number) => sum(pairs, (pair) => (lean(pair) === side ? 1 - pair.position_consistency! : 0));
+    const totals = [sum(pairs, (pair) => pair.position_consistency), ...[1, -1, 0].map(differing)];
+    return totals.flatMap((total, place) =>
+      total > 0 ? { condition, outcome: OUTCOMES[place]!, place, share: snap(total / pairs.length, 1e-6) } : [],
+    );
   });
-  const conditions = labelsOf(evidence);
-  const axis = (field: string, title: string) => ({
-    ...shareAxis(field, title),
-    scale: { domain: [0, 1], padding: 22 },
-    axis: { format: ".0%", values: [0, 0.5, 1] },
-  });
-  const place = { x: axis("first", "a wins when first"), y: axis("second", "a wins when second") };
-  const side = Math.min(300, panelLayout(conditions.length).width);
-  const layer = [
-    {
-      data: { values: [0, 1].map((end) => ({ first: end, second: end })) },
-      mark: { type: "line", color: NEUTRAL, strokeWidth: 1, aria: false },
-      encoding: place,
-    },
-    {
-      mark: { type: "circle", opacity: 0.7 },
-      encoding: {
-        ...place,
-        color: { ...conditionColour(conditions), legend: null },
-        size: sizeByCount("count", max(values, ({ count }) => count)!, 1100),
-        description: tooltip(
-          ["item", ""],
-          ["count", "Pairs", "count"],
-          ["first", "a wins when first, about", "share"],
-          ["second", "a wins when second, about", "share"],
-        ),
-      },
-    },
-  ];
+  const others = OUTCOMES.slice(3).filter((name) => values.some(({ outcome }) => outcome === name));
+  const encoding = {
+    x: shareAxis("share", "Share of pairs"),
+    y: rowAxis("condition", labelsOf(evidence), { axis: { labels: evidence.conditions.length > 1 } }),
+    color: categoryColour("outcome", OUTCOMES.slice(0, 3), others),
+    order: { field: "place" },
+    description: tooltip(["outcome", ""], ["share", "Share of pairs", "share"]),
+  };
   return {
-    title: "Does the order matter?",
-    caption:
-      "Pairs on the diagonal get the same verdict in both orders. Below it the first slot wins, and above it the second. Larger dots hold more pairs.",
-    spec: chartSpec(labelled(evidence, values), panels(conditions, { width: side, height: side, layer })),
+    title: "What the order changes",
+    caption: "Each pair is judged in both orders. A fair judge gives the same verdict, and the rest is where it does not.",
+    spec: chartSpec(labelled(evidence, values), { width: 680, height: { step: 28 }, mark: "bar", encoding }),
   };
 }
 
