@@ -64,9 +64,13 @@ const EXPERIMENTS = {
     }),
   pairs: () => {
     const systems = ["large", "medium", "small"];
-    const items = upTo(12).map((i) => ({ id: `item ${i + 1}`, system_a: systems[i % 3], system_b: systems[(i + 1) % 3] }));
+    const items = upTo(12).map((i) => ({
+      id: `item ${i + 1}`,
+      system_a: systems[i % 3],
+      system_b: systems[(i + 1) % 3],
+    }));
     const judged = (order) =>
-      answers(12, 1, (i, noise) => ({ order, text: (i % 3 < 2) === (order === "ab") || noise > 0.2 ? "A" : "B" }));
+      answers(12, 1, (i, noise) => ({ order, text: i % 3 < 2 === (order === "ab") || noise > 0.2 ? "A" : "B" }));
     return pairwiseVotes({ answers: ["ab", "ba"].flatMap(judged), items, labels: ["A", "B"] });
   },
   probabilities: async () => {

@@ -4,15 +4,7 @@ import { called, labelsOf } from "../../analysis/sentences.js";
 import { distinct, groupBy } from "../../base/collections.js";
 import { whole } from "../../base/text.js";
 import type { Evidence } from "../../evidence/types.js";
-import {
-  chartSpec,
-  categoryColour,
-  quantity,
-  rowAxis,
-  shareAxis,
-  snap,
-  tooltip,
-} from "../../report/encodings.js";
+import { categoryColour, chartSpec, quantity, rowAxis, shareAxis, snap, tooltip } from "../../report/encodings.js";
 import { CONDITION_COLOURS, FAINT } from "../../report/theme.js";
 import type { Chart } from "../../report/types.js";
 import type { CellRow, MatchupRow, RankRow } from "./columns.js";
@@ -37,7 +29,8 @@ export function ordersChart(evidence: Evidence, rows: CellRow[]): Chart | undefi
   if (both.length === 0) return undefined;
   const lean = ({ win_first, win_second }: CellRow) => Math.sign(win_first! - win_second!);
   const values = [...groupBy(both, ({ condition }) => condition)].flatMap(([condition, pairs]) => {
-    const differing = (side: number) => sum(pairs, (pair) => (lean(pair) === side ? 1 - pair.position_consistency! : 0));
+    const differing = (side: number) =>
+      sum(pairs, (pair) => (lean(pair) === side ? 1 - pair.position_consistency! : 0));
     const totals = [sum(pairs, (pair) => pair.position_consistency), ...[1, -1, 0].map(differing)];
     return totals.flatMap((total, place) =>
       total > 0 ? { condition, outcome: OUTCOMES[place]!, place, share: snap(total / pairs.length, 1e-6) } : [],
@@ -53,7 +46,8 @@ export function ordersChart(evidence: Evidence, rows: CellRow[]): Chart | undefi
   };
   return {
     title: "What the order changes",
-    caption: "Each pair is judged in both orders. A fair judge gives the same verdict, and the rest is where it does not.",
+    caption:
+      "Each pair is judged in both orders. A judge that ignores the order gives the same verdict in both.",
     spec: chartSpec(labelled(evidence, values), { width: 680, height: { step: 28 }, mark: "bar", encoding }),
   };
 }
