@@ -3,7 +3,7 @@ import { responsiveSvg } from "./chart/responsive.js";
 import { toColumns } from "./columns.js";
 import { experimentParts, type Medium, type Part } from "./experiment.js";
 import { folded, panelHtml } from "./fragments.js";
-import { type Html, html } from "./html.js";
+import { Html, html } from "./html.js";
 import { type Heading, markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
 import { captionOf, ownTable, PAGE_ROWS, rowsNote, tableHtml } from "./table.js";
@@ -33,7 +33,10 @@ export async function blockParts(block: Block, index: number): Promise<{ parts: 
   const places = parts.map(([place, content]): Part => [place ? `${name}, ${place}` : name, content]);
   const named = writeUp && html` data-name="${printable(writeUp.name)}"`;
   places[0]![1] = html`<section id="${id}" class="${block.type}"${named}>${places[0]![1]}`;
-  return { parts: [...places, [`${name}, ${writeUp ? "samples" : "data"}`, html`${data}</section>`]], headings };
+  return {
+    parts: [...places, [`${name}, ${writeUp ? "samples" : "data"}`, new Html([...data.pieces, "</section>"])]],
+    headings,
+  };
 }
 
 async function drawBlock(block: Block, id: string): Promise<Drawn> {

@@ -10,7 +10,7 @@ import { folded, panelHtml } from "./fragments.js";
 import { Html, html } from "./html.js";
 import { markdown } from "./markdown.js";
 import { payloadHtml } from "./payload.js";
-import { captionOf, ownTable, rowsNote, tableHtml } from "./table.js";
+import { CELL_CHARACTERS, captionOf, ownTable, rowsNote, tableHtml } from "./table.js";
 import type { Block, Chart, Table, WriteUp } from "./types.js";
 
 // A block as a notebook's output. No script runs there, and an untrusted notebook keeps inline styles only.
@@ -52,7 +52,7 @@ async function blockHtml(block: Block): Promise<Html> {
     case "code":
       return markdown(block.text, 2, IN_CELL.id).html;
     case "table":
-      return html`${table(ownTable(block), CELL_ROWS)}${block.rows.length > CELL_ROWS && everyRow(block)}`;
+      return html`${table(ownTable(block), CELL_ROWS)}${everyRow(block)}`;
     case "chart":
       return image({ title: "", spec: block.spec });
     case "experiment": {
@@ -83,7 +83,9 @@ function table(shown: Table, most: number): Html {
 
 // Whoever shares a notebook shares its outputs' payloads, so they must be able to open all that those hold.
 
-function everyRow({ columns, rows }: Block & { type: "table" }): Html {
+function everyRow({ columns, rows }: Block & { type: "table" }): Html | undefined {
+  const isCut = (value: unknown) => String(value).length > CELL_CHARACTERS;
+  if (rows.length <= CELL_ROWS && !rows.some((row) => Object.values(row).some(isCut))) return undefined;
   return folded(
     "Every row",
     panelHtml({

@@ -1,6 +1,15 @@
 /** Markup that is safe as it stands. Everything else that goes into a page is escaped. */
 export class Html {
-  constructor(readonly markup: string) {}
+  /** Long markup comes in pieces, which a page writes without joining them. */
+  constructor(private readonly content: string | readonly string[]) {}
+
+  get pieces(): readonly string[] {
+    return typeof this.content === "string" ? [this.content] : this.content;
+  }
+
+  get markup(): string {
+    return typeof this.content === "string" ? this.content : this.content.join("");
+  }
 }
 
 type Insert = Html | string | number | false | null | undefined | readonly Insert[];

@@ -5,6 +5,7 @@ import { sum } from "d3-array";
 import { memoise } from "../base/collections.js";
 import { digest } from "../base/hash.js";
 import { PACKAGE_ROOT } from "../base/package.js";
+import { digestOfPieces } from "../base/pieces.js";
 import { printable } from "../base/text.js";
 import { appendix } from "./appendix.js";
 import { blockParts, sectionId } from "./blocks.js";
@@ -84,13 +85,17 @@ function contents(headings: Heading[]): Html {
 export const headlinesOf = (blocks: Block[]): Seal["headlines"] =>
   blocks.flatMap((block) => (block.type === "experiment" ? [[block.writeUp.title, block.writeUp.headline]] : []));
 
-/** One HTML file that needs nothing else. */
-export async function renderPage(page: Page): Promise<Buffer> {
+/** One HTML file that needs nothing else, in pieces. */
+export async function renderPage(page: Page): Promise<string[]> {
   const { blocks, ...facts } = page;
   const parts = await pageParts(page);
   return sealed(
-    parts.map(([, { markup }]) => markup),
-    { ...facts, headlines: headlinesOf(blocks), parts: parts.map(([place, { markup }]) => [place, digest(markup)]) },
+    parts.map(([, { pieces }]) => pieces),
+    {
+      ...facts,
+      headlines: headlinesOf(blocks),
+      parts: parts.map(([place, { pieces }]) => [place, digestOfPieces(pieces)]),
+    },
   );
 }
 
@@ -98,25 +103,28 @@ export async function renderPage(page: Page): Promise<Buffer> {
  * The page with a link to the index of that title, or undefined if it needs no change or has no place for one. Every
  * other part keeps its digest, so an edited page stays edited.
  */
-export function linkedToIndex(parts: string[], seal: Seal, index: string): Buffer | undefined {
+export function linkedToIndex(parts: string[], seal: Seal, index: string): string[] | undefined {
   const at = seal.parts.findIndex(([place]) => place === WAY_BACK);
   if (seal.index === index || parts[at] !== wayBack(seal.index).markup) return undefined;
   const { markup } = wayBack(index);
-  return sealed(parts.with(at, markup), { ...seal, index, parts: seal.parts.with(at, [WAY_BACK, digest(markup)]) });
+  return sealed(
+    parts.with(at, markup).map((part) => [part]),
+    { ...seal, index, parts: seal.parts.with(at, [WAY_BACK, digest(markup)]) },
+  );
 }
 
-function sealed(parts: string[], seal: Seal): Buffer {
+function sealed(parts: (readonly string[])[], seal: Seal): string[] {
   const json = JSON.stringify(seal).replace(
     /[<\u2028\u2029]/g,
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   const end = `<script type="application/json" id="seal">${json}</script>\n</body>\n</html>\n`;
-  const pieces = [...parts.flatMap((part) => [part, BETWEEN_PARTS]), end].map((piece) => Buffer.from(piece));
+  const pieces = [...parts.flatMap((part) => [...part, BETWEEN_PARTS]), end];
   checkSize(
     "the page",
-    sum(pieces, ({ length }) => length),
+    sum(pieces, (piece) => Buffer.byteLength(piece)),
   );
-  return Buffer.concat(pieces);
+  return pieces;
 }
 
 /** A page taken apart again. The seal is undefined if its element was changed or followed by something new. */

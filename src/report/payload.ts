@@ -38,11 +38,16 @@ export function checkSize(what: string, bytes: number, limit: number = LIMITS.fi
 
 /** Compressed in JavaScript, since zlib's output differs between Node versions. */
 export function payloadHtml(payload: Payload): Html {
-  const chunks: Uint8Array[] = [];
+  const pieces = [OPEN];
+  let rest = Buffer.alloc(0);
   let [plain, packed] = [0, 0];
   const stream = new Gzip({ mtime: 0, level: 3 }, (chunk) => {
     packed += chunk.length;
-    chunks.push(chunk);
+    // Base64 takes three bytes at a time.
+    const bytes = Buffer.concat([rest, chunk]);
+    const whole = bytes.length - (bytes.length % 3);
+    pieces.push(bytes.toString("base64", 0, whole));
+    rest = bytes.subarray(whole);
   });
   for (const bytes of utf8(jsonPieces(payload))) {
     plain += bytes.length;
@@ -51,7 +56,7 @@ export function payloadHtml(payload: Payload): Html {
     stream.push(bytes);
   }
   stream.push(new Uint8Array(), true);
-  return new Html(`${OPEN}${Buffer.concat(chunks).toString("base64")}</script>`);
+  return new Html([...pieces, `${rest.toString("base64")}</script>`]);
 }
 
 /** The text in stretches of one reused buffer. The compressor allocates anew for each, so they are few and long. */

@@ -6,6 +6,9 @@ import type { Row, Table, TableColumn } from "./types.js";
 /** Rows in a page's markup. Its script pages through, searches, sorts and downloads all of them. */
 export const PAGE_ROWS = 200;
 
+/** A longer text is cut short in a table. */
+export const CELL_CHARACTERS = 400;
+
 /** A user's own rows, whose column names tell us nothing. */
 export function ownTable({ columns, rows }: { columns: readonly string[]; rows: readonly Row[] }): Table {
   return { name: "table", title: "", rows, columns: columns.map((name) => ({ name, label: name })) };
@@ -23,7 +26,7 @@ export function shownCell(column: TableColumn, row: Row): [text: string, interva
   const value = row[column.name] ?? null;
   if (value === null) return ["–"];
   if (typeof value === "boolean") return [value ? "yes" : "no"];
-  if (typeof value !== "number") return [printable(clip(aliasOf(column, value) ?? String(value), 400))];
+  if (typeof value !== "number") return [printable(clip(aliasOf(column, value) ?? String(value), CELL_CHARACTERS))];
   const format = formatOf(column.unit);
   const [lo, hi] = [row[`${column.name}_lo`], row[`${column.name}_hi`]];
   if (!column.unit || typeof lo !== "number") return [format(value)];

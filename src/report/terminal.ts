@@ -7,11 +7,14 @@ const TERMINAL_ROWS = 40;
 /** A write-up as plain text, in the page's order. A dry run has only some of the parts. */
 export function writeUpText(writeUp: Pick<WriteUp, "title"> & Partial<WriteUp>): string {
   const { title, byline = [], headline, keyFigures = [], tables: [main] = [], conditions = [] } = writeUp;
-  const { findings = [], warnings = [], advice = [] } = writeUp;
+  const { findings = [], warnings = [], advice = [], excerpts = [] } = writeUp;
   const paragraphs = [
     headline ? [headline] : [],
     keyFigures.map((figure) => keyFigureText(figure, conditions)),
     main ? tableText(main, TERMINAL_ROWS).split("\n") : [],
+    ...excerpts.flatMap(({ title, panels }) =>
+      panels.filter(({ diff }) => diff).map(({ text }) => [title, ...text.split("\n")]),
+    ),
     [
       ...findings.map((finding) => `- ${finding}`),
       ...warnings.map(({ text, advice }) => `! ${text}${advice ? ` ${advice}` : ""}`),

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
-import { writeText } from "../base/files.js";
 import { requireModule, VERSION } from "../base/package.js";
+import { writePieces } from "../base/pieces.js";
 import type { Evidence } from "../evidence/types.js";
 import { scrubber } from "../models/secrets.js";
 import { withoutComments } from "../report/markdown.js";
@@ -64,6 +64,6 @@ export async function publish(materials: readonly Material[], { title, out, omit
   checkOut(out);
   const visible = materials.map(withoutHidden);
   const blocks = (omitText ? withoutAnyText(visible) : visible).map(toBlock);
-  writeText(resolve(out), await renderPage({ title, made: makers(), blocks }));
+  writePieces(resolve(out), await renderPage({ title, made: makers(), blocks }));
   return resolve(out);
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
-import { writeText } from "../base/files.js";
 import { VERSION } from "../base/package.js";
+import { writePieces } from "../base/pieces.js";
 import type { Evidence } from "../evidence/types.js";
 import { drawSvg } from "../report/chart/svg.js";
 import { csvLines, fileStem, standaloneSvg } from "../report/downloads.js";
@@ -33,22 +33,21 @@ export async function save(
   for (const evidence of experiments) {
     const dir = resolve(folder, Array.isArray(results) ? subfolder(evidence.name) : "");
     for await (const [name, content] of filesOf(omitText ? withoutText(evidence) : evidence)) {
-      writeText(join(dir, name), content);
+      writePieces(join(dir, name), typeof content === "string" ? [content] : content);
       paths.push(join(dir, name));
     }
   }
   return paths;
 }
 
-async function* filesOf(evidence: Evidence): AsyncGenerator<[name: string, content: string | Uint8Array]> {
+async function* filesOf(evidence: Evidence): AsyncGenerator<[name: string, content: string | Iterable<string>]> {
   const { title, tables, charts, methods } = experimentBlock(evidence).writeUp;
   const every = new Map<string, readonly Row[]>([
     ...tables.map(({ name, rows }) => [name, rows] as const),
     ...Object.entries<readonly Row[]>({ samples: evidence.samples, ...analysisOf(evidence).tables }),
   ]);
   for (const [name, rows] of every) {
-    if (rows.length > 0)
-      yield [`${fileStem(name)}.csv`, Buffer.concat(Array.from(csvLines(rows), (lines) => Buffer.from(lines)))];
+    if (rows.length > 0) yield [`${fileStem(name)}.csv`, csvLines(rows)];
   }
   for (const table of tables.filter(({ rows }, i) => i === 0 || rows.length <= LATEX_ROWS)) {
     const caption = [`${title}: ${table.title}.`, captionOf(table)].filter(Boolean).join(" ");

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../base/errors.js";
-import { readText, writeText } from "../base/files.js";
+import { readText } from "../base/files.js";
+import { writePieces } from "../base/pieces.js";
 import { escapeMarkdown } from "../report/markdown.js";
 import { linkedToIndex, type Seal, splitPage } from "../report/page.js";
 import { publish } from "./publish.js";
@@ -20,7 +21,7 @@ export function writeIndex(dir: string, title: string): Promise<string> {
     if (!seal) continue;
     entries.push(entry(name, seal));
     const linked = linkedToIndex(parts, seal, title);
-    if (linked) writeText(join(dir, name), linked);
+    if (linked) writePieces(join(dir, name), linked);
   }
   return publish([{ type: "markdown", text: entries.join("\n\n") }], { title, out: join(dir, INDEX) });
 }

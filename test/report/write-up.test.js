@@ -55,7 +55,7 @@ const block = (changes, source = { samples: toColumns([]), items: [] }) => ({
   source,
 });
 const page = async (...blocks) =>
-  String(await renderPage({ title: "T", made: { version: "0", charts: "" }, blocks })).match(/<main>.*<\/main>/s)[0];
+  (await renderPage({ title: "T", made: { version: "0", charts: "" }, blocks })).join("").match(/<main>.*<\/main>/s)[0];
 
 test("a page and a notebook have one order, and only the notebook has advice", async () => {
   const order =

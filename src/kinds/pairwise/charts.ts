@@ -46,8 +46,7 @@ export function ordersChart(evidence: Evidence, rows: CellRow[]): Chart | undefi
   };
   return {
     title: "What the order changes",
-    caption:
-      "Each pair is judged in both orders. A judge that ignores the order gives the same verdict in both.",
+    caption: "Each pair is judged in both orders. A judge that ignores the order gives the same verdict in both.",
     spec: chartSpec(labelled(evidence, values), { width: 680, height: { step: 28 }, mark: "bar", encoding }),
   };
 }
