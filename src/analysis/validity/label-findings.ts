@@ -90,19 +90,26 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
           `a single run over the items scores anything from ${range || runRange([widest])}.`,
         ),
     },
-    graded.some(informative)
-      ? {
-          topic: far.length > 0 ? "fault" : "detail",
-          weight: 3,
-          text: about(
-            evidence,
-            rows,
-            "kappa",
-            twoDecimals,
-            (kappa) => `${always(graded[0]!)}; beyond chance, the majority agrees with ${truth} at a kappa of ${kappa}`,
-          ),
-        }
-      : undefined,
+    ...(graded.some(informative)
+      ? ([
+          {
+            topic: far.length > 0 ? "fault" : "detail",
+            weight: 3,
+            text: about(
+              evidence,
+              rows,
+              "kappa",
+              twoDecimals,
+              (kappa) => `allowing for chance, the majority agrees with ${truth} at a kappa of ${kappa}`,
+            ),
+          },
+          {
+            topic: graded.some(trivial) ? "fault" : "detail",
+            weight: 2.5,
+            text: `${capital(always(graded.find(informative)!))}.`,
+          },
+        ] as const)
+      : []),
     noCeiling(evidence, rows),
   ];
 }

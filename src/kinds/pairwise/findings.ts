@@ -53,6 +53,11 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
     (favoured(worst) === 1
       ? `always picks the ${slot} answer, whatever it says`
       : `favours the ${slot} answer, picking it ${percent(favoured(worst))} of the time`);
+  // A ranking takes the first sentence of a headline, and the second should not hide a preference.
+  const outshone =
+    worst && favoured(worst) < LOPSIDED && conditions.length === 1 && evidence.keep?.includes("system_a")
+      ? `, and the judge favours the ${slot} answer`
+      : "";
   const same = (share: string) => `the verdict is the same in both orders ${share} of the time`;
   return {
     findings: [
@@ -76,7 +81,7 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
       {
         topic: "steadiness",
         weight: 3,
-        headline: `${capital(same(span(conditions, "position_consistency", percent)))}.`,
+        headline: `${capital(same(span(conditions, "position_consistency", percent)))}${outshone}.`,
         text: about(evidence, conditions, "position_consistency", percent, same),
       },
       {
