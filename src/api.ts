@@ -1,7 +1,9 @@
 import * as z from "zod";
+import { isRecord } from "./base/collections.js";
 import { InputError } from "./base/errors.js";
+import type { Proposal } from "./collect/proposal.js";
 import type { Context } from "./collect/types.js";
-import { catalogueYaml, discoverOptions, prepareDiscovery } from "./kinds/coverage/discover.js";
+import { discoverOptions, prepareDiscovery } from "./kinds/coverage/discover.js";
 import { deciding, decisionIn } from "./kinds/votes/decide.js";
 import type { Decision } from "./kinds/votes/decision.js";
 import { liveProgress } from "./notebook/progress.js";
@@ -16,6 +18,7 @@ import type {
   PairwiseOptions,
   RepeatOptions,
   ScoreOptions,
+  SuggestOptions,
   VotesOptions,
 } from "./run/option-types.js";
 import { evidenceOf } from "./run/result.js";
@@ -31,7 +34,8 @@ import type {
   VotesResult,
 } from "./run/result-types.js";
 import { checkedOptions, insistOnEnd, prepare } from "./run/run.js";
-import { type Comparison, compareResults } from "./study/compare.js";
+import { prepareSuggestion, suggestOptions } from "./run/suggest-rubric.js";
+import { type CompareOptions, type Comparison, compareResults } from "./study/compare.js";
 import { publish } from "./study/publish.js";
 import { type Section, toMaterial } from "./study/sections.js";
 
@@ -77,10 +81,13 @@ export async function decide(options: DecideOptions): Promise<Decision> {
 
 /** Has a model propose an issue catalogue from a result's answers. Returns YAML to edit, for `issues`. */
 export async function discoverIssues(result: Summary, options: DiscoverOptions = {}): Promise<string> {
-  const prepared = prepareDiscovery(evidenceOf(result), checkedOptions(discoverOptions, options), here());
-  const { evidence, stop } = await prepared.collect();
+  return proposed(prepareDiscovery(evidenceOf(result), checkedOptions(discoverOptions, options), here()), result);
+}
+
+async function proposed({ collect, toYaml }: Proposal, result: Summary): Promise<string> {
+  const { evidence, stop } = await collect();
   if (stop) throw new IncompleteError(stop.message, result);
-  return catalogueYaml(evidence);
+  return toYaml(evidence.samples);
 }
 
 /** Throws unless the result is complete and met its `expect`. For test runners. */
@@ -91,9 +98,21 @@ export function assertExpectations(result: Summary): void {
   if (problems.length > 0) throw new ExpectationError(problems.join("\n"), result);
 }
 
-/** Sets versions side by side: what was edited, what changed, and whether that is more than luck. */
-export function compare<Of extends Result>(...results: (Of | readonly Of[])[]): Comparison<Of> {
-  return compareResults(results.flat() as Of[], liveProgress()) as unknown as Comparison<Of>;
+const compareOptions = z.strictObject({ baseline: z.string().min(1).optional() });
+
+/** Sets versions side by side, the latest last: what was edited, what changed, and whether that is more than luck. */
+export function compare<Of extends Result>(results: Of | readonly Of[], options?: CompareOptions): Comparison<Of>;
+export function compare<Of extends Result>(...results: (Of | readonly Of[])[]): Comparison<Of>;
+export function compare(...given: unknown[]): Comparison {
+  const last = given.at(-1);
+  const isOptions = last === undefined || (isRecord(last) && !(last instanceof Promise) && !("tables" in last));
+  const options = validate(compareOptions, (isOptions && given.pop()) || {});
+  return compareResults(given.flat() as Summary[], options, liveProgress());
+}
+
+/** Has a model read a result's unstable and wrong items, and propose a revised rubric. Returns YAML to edit, for `rubric`. */
+export async function suggestRubric(result: Summary, options: SuggestOptions = {}): Promise<string> {
+  return proposed(prepareSuggestion(evidenceOf(result), checkedOptions(suggestOptions, options), here()), result);
 }
 
 export interface ReportOptions {

@@ -14,7 +14,7 @@ export { type DataFrame, danfo } from "./run/frames.js";
 export type * from "./run/option-types.js";
 export { type PlanOptions, planStudy, type StudyPlan } from "./run/plan-study.js";
 export type * from "./run/result-types.js";
-export type { Comparison } from "./study/compare.js";
+export type { CompareOptions, Comparison } from "./study/compare.js";
 export { type HistoryOptions, history } from "./study/history.js";
 export { save } from "./study/save.js";
 export type { Section } from "./study/sections.js";

@@ -15,7 +15,8 @@ async function loadSchemas() {
   const contents = `
     export { KINDS } from "./run/kinds.js";
     export { decideOptions } from "./kinds/votes/decide.js";
-    export { discoverOptions } from "./kinds/coverage/discover.js";`;
+    export { discoverOptions } from "./kinds/coverage/discover.js";
+    export { suggestOptions } from "./run/suggest-rubric.js";`;
   await build({
     stdin: { contents, resolveDir: "src" },
     outfile,
@@ -38,11 +39,12 @@ const readonlyLists = (declaration) =>
     "$1readonly ",
   );
 
-async function optionTypes({ KINDS, decideOptions, discoverOptions }) {
+async function optionTypes({ KINDS, decideOptions, discoverOptions, suggestOptions }) {
   const schemas = {
     ...Object.fromEntries(Object.entries(KINDS).map(([name, { options }]) => [name, options])),
     decide: decideOptions,
     discover: discoverOptions,
+    suggest: suggestOptions,
   };
   const declarations = Object.entries(schemas).map(([name, schema]) =>
     compile(toJsonSchema(schema), `${name[0].toUpperCase()}${name.slice(1)}Options`, {

@@ -3,7 +3,7 @@ import { countIf, distinct } from "../base/collections.js";
 import { atOption, InputError } from "../base/errors.js";
 import type { Criteria, Sample } from "../evidence/types.js";
 import { varies } from "../evidence/types.js";
-import { limitIds, loadItems } from "../plan/items.js";
+import { chooseItems, loadItems } from "../plan/items.js";
 import type { SharedOptions } from "../plan/options.js";
 import { loadRubric } from "../plan/rubric.js";
 import { suggest } from "../plan/suggest.js";
@@ -57,13 +57,9 @@ export function fromAnswers<Settings>(
   const unknown = options.items && recorded.items.find(({ id }) => !described.has(id));
   if (unknown) throw new InputError(`lack the id "${unknown.id}", which the answers name.`, ["items"]);
 
-  const kept = new Set(
-    limitIds(
-      recorded.items.map(({ id }) => id),
-      options.limit,
-    ),
-  );
-  const samples = options.limit ? recorded.samples.filter(({ item }) => kept.has(item)) : recorded.samples;
+  const kept = new Set(chooseItems(recorded.items, options).ids);
+  const samples =
+    kept.size < recorded.items.length ? recorded.samples.filter(({ item }) => kept.has(item)) : recorded.samples;
   const glanced = samples.slice(0, GLANCED);
   return {
     experiment: options.name ?? kind,

@@ -66,6 +66,7 @@ export function prepareExperiment<Settings>(
       format: formatOf(condition),
     })),
     items: itemFacts(source, described, design.rating),
+    heldOut: source.heldOut,
     samples: [],
     missing: 0,
     formatAssumed: (options.answers !== undefined && options.format === undefined) || undefined,

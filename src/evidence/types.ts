@@ -57,6 +57,37 @@ export interface Criteria<Settings = unknown> {
 
 export type Limits = Record<string, { min?: number; max?: number }>;
 
+/** A version, and the one that it is tested against. */
+export interface Step {
+  baseline: string;
+  version: string;
+  /** Whether it ran on items that were picked from the baseline's, whose runs may be why they were picked. */
+  picked?: boolean;
+}
+
+/** How the conditions of a comparison stand to each other. Pages of 0.1.0 have the first four fields only. */
+export interface Versions {
+  tried: number;
+  /** For each condition, the number of the result that it came from. */
+  sources: number[];
+  /** The items whose text differs between the results. */
+  edited: string[];
+  /** Whether this is the fresh take that tests a chosen version. */
+  confirming?: boolean;
+  /** Whether that take is on items that no version was asked about. */
+  unseen?: boolean;
+  /** The latest edit last. Default: each version against the first. */
+  steps?: Step[];
+  /** For each condition, the version that it must beat to be confirmed. Default: the first. */
+  rivals?: string[];
+  /** Versions that were stopped before their end. */
+  unfinished?: string[];
+  /** Versions that asked another model than the latest edit did. */
+  otherModel?: string[];
+  /** Results that are left out, as their answers are on another scale or catalogue. */
+  leftOut?: string[];
+}
+
 /** All that an analysis rests on. It is plain data, and travels inside pages and notebook outputs. */
 export interface Evidence<Settings = unknown> {
   kind: string;
@@ -91,15 +122,7 @@ export interface Evidence<Settings = unknown> {
   expect?: Limits;
   textLeftOut?: boolean;
   /** Present where the conditions are versions that `compare` brought together. */
-  versions?: {
-    tried: number;
-    /** For each condition, the number of the result that it came from. */
-    sources: number[];
-    /** The items whose text differs between the results. */
-    edited: string[];
-    /** Whether this is the fresh take that tests a chosen version. */
-    confirming?: boolean;
-  };
+  versions?: Versions;
 }
 
 /** One item under one condition. */

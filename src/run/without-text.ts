@@ -1,5 +1,5 @@
+import { wording } from "../analysis/versions/edits.js";
 import { isPresent, only } from "../base/collections.js";
-import { question } from "../evidence/question.js";
 import { aliases, isName, LEFT_OUT, shareableModel, shareableParams } from "../evidence/shareable.js";
 import type { ConditionFacts, Evidence, Sample, Truth } from "../evidence/types.js";
 import { factorColumns } from "../evidence/types.js";
@@ -41,7 +41,7 @@ const shareableRubric = (rubric: Rubric): Rubric => ({
 });
 
 function shareableCondition(condition: ConditionFacts, alias: (value: unknown) => string): ConditionFacts {
-  const { model, params, rubric, format } = condition;
+  const { model, params, rubric, rubrics, format } = condition;
   return {
     ...only(
       condition,
@@ -59,8 +59,9 @@ function shareableCondition(condition: ConditionFacts, alias: (value: unknown) =
     model: model && shareableModel(model),
     params: params && shareableParams(params),
     rubric: rubric && shareableRubric(rubric),
+    rubrics: rubrics?.map((each) => each && shareableRubric(each)),
     format: typeof format === "object" ? { pattern: LEFT_OUT, flags: "" } : format,
-    asks: alias(question(condition)),
+    asks: alias(wording(condition)),
   };
 }
 
@@ -108,7 +109,11 @@ export function withoutText(evidence: Evidence): Evidence {
         rubric: rubric && shareableRubric(rubric),
       })),
     },
-    versions: versions && { ...versions, edited: versions.edited.map(idOf) },
+    versions: versions && {
+      ...only(versions, "tried", "sources", "confirming", "unseen", "steps", "rivals"),
+      ...only(versions, "unfinished", "otherModel", "leftOut"),
+      edited: versions.edited.map(idOf),
+    },
     conditions: evidence.conditions.map((condition) => shareableCondition(condition, hashAlias)),
     items: items.map((item) => ({
       id: idOf(item.id),

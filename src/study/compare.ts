@@ -1,214 +1,126 @@
 import type { VERSIONS } from "../analysis/versions/columns.js";
-import { distinct, firstDuplicate, groupBy, isRecord } from "../base/collections.js";
+import { modelKey, wording } from "../analysis/versions/edits.js";
+import { distinct } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import { hash } from "../base/hash.js";
-import { LIMITS } from "../base/limits.js";
-import { CUT_SHORT } from "../collect/item-facts.js";
 import type { ProgressDisplay } from "../collect/progress.js";
-import { question } from "../evidence/question.js";
-import type { ConditionFacts, Evidence, Sample } from "../evidence/types.js";
-import { optionFor } from "../plan/model.js";
+import type { Versions } from "../evidence/types.js";
 import { kindNamed } from "../run/kinds.js";
-import { type Backing, backingOf, evidenceOf, toResult } from "../run/result.js";
+import { backingOf, evidenceOf, toResult } from "../run/result.js";
 import type { AnyResult, Result, Summary, Tabled } from "../run/result-types.js";
-import { insistOnEnd, prepare } from "../run/run.js";
 import { openLog } from "../sampling/log.js";
 import { runsOf } from "../sampling/takes.js";
+import { checkComparable, combined, editedItems } from "./combine.js";
+import { drawAfresh } from "./confirm.js";
+import { numberInHistory, rubricsIn } from "./history.js";
+import type { Entry, Lineage, Version } from "./lineage.js";
+import { isUnfinished, lineageOf, versionCalled } from "./lineage.js";
+
+export interface CompareOptions {
+  /** The version that every other is tested against. Default "previous": each against the one before it. */
+  baseline?: string;
+}
 
 export type Comparison<Of extends Result = AnyResult> = Of &
   Tabled<typeof VERSIONS> & {
-    /** The steadiest version, or null if that is the baseline. */
+    /** The version closest to gold or, without gold, the steadiest. Null if none beats the first, or the `baseline`. */
     winner: string | null;
+    /** On what `confirm` returns, whether the fresh runs bore the version out. Null elsewhere. */
+    confirmed: boolean | null;
     /**
-     * Runs the baseline and the winner on a take that played no part in choosing it. Calling it again costs nothing, and
-     * gives no second chance. `options` are laid over the experiment's, and `version` picks another than the winner.
+     * Runs the winner and the version that it started from on a take that played no part in choosing it, and on the
+     * held-out items if there are any. Calling it again costs nothing, and gives no second chance. `options` are laid over
+     * the experiment's, and `version` picks another than the winner.
      */
     confirm(options?: { version?: string; [option: string]: unknown }): Promise<Comparison<Of>>;
   };
 
-/** One condition of one result. */
-interface Version {
-  label: string;
-  condition: ConditionFacts;
-  backing: Backing;
-  source: number;
-}
-
-/** Sets results of one kind side by side. Each of their conditions is a version, and the first is the baseline. */
+/** Sets results of one kind side by side, the latest last. Each of their conditions is a version. */
 export function compareResults(
   results: readonly Summary[],
+  { baseline }: CompareOptions,
   progress?: () => ProgressDisplay,
-  confirming?: true,
 ): Comparison {
-  const kinds = distinct(results.map((result) => evidenceOf(result).kind));
-  if (kinds.length > 1) throw new InputError(`cannot compare results of different kinds: ${kinds.join(" and ")}.`);
-  if (kinds.length > 0 && !kindNamed(kinds[0]!)!.repeating)
+  if (results.some((result) => !kindNamed(evidenceOf(result).kind)!.repeating))
     throw new InputError(
       "load sweeps are compared from their JSON: llm-retest report a.json b.json --out sweeps.html.",
     );
-  const versions = versionsIn(results);
-  if (versions.length < 2)
+  const fits = results.map((result) => isComparable(result, results.at(-1)!));
+  const fromHistory = results.every((result) => numberInHistory(result));
+  const entries = results
+    .map((result, i) => ({ backing: backingOf(result), number: fromHistory ? numberInHistory(result)! : i + 1 }))
+    .filter((_, i) => fits[i]);
+  const leftOut = results.filter((_, i) => !fits[i]).map(({ name }) => name);
+  const lineage = lineageOf(entries, baseline);
+  if (lineage.versions.length < 2 && leftOut.length === 0)
     throw new InputError("needs two versions to compare: several results, or one with several conditions.");
 
-  const backings = results.map(backingOf);
-  const tried = confirming ? versions.length : Math.max(versions.length, triedIn(backings));
-  const evidence = {
-    ...combined(versions),
-    versions: { tried, sources: versions.map(({ source }) => source), edited: editedItems(backings), confirming },
-  };
-  const calls = confirming ? backings[0]!.calls : { new: 0, reused: evidence.samples.length, failed: 0 };
-  const comparison = toResult({
-    evidence,
-    calls,
-    reusedFrom: confirming && backings[0]!.reusedFrom,
-    notices: [],
-  }) as Comparison;
-
+  const comparison = comparisonOf(entries, lineage, { tried: triedIn(lineage), leftOut });
   const confirm: Comparison["confirm"] = async ({ version = comparison.winner, ...overrides } = {}) => {
-    const chosen = versions.slice(1).find(({ label }) => label === version);
-    if (!chosen)
-      throw new InputError(
-        `there is no winner to confirm. Pick one with \`version\`: ${versions
-          .slice(1)
-          .map(({ label }) => `"${label}"`)
-          .join(", ")}.`,
-      );
-    return compareResults([await rerun([versions[0]!, chosen], overrides, progress)], progress, true);
+    const chosen = version === null ? undefined : versionCalled(lineage.versions, version, "version");
+    const rival = chosen && lineage.rivals.get(chosen)!;
+    if (!chosen || !rival || chosen === rival) {
+      const others = lineage.versions.filter((one) => lineage.rivals.get(one) !== one).map(({ name }) => `"${name}"`);
+      const problem = chosen ? `"${chosen.name}" is what others are tested against` : "there is no winner to confirm";
+      throw new InputError(`${problem}. Pick one with \`version\`: ${others.join(", ") || "run another first"}.`);
+    }
+    const { unseen, ...fresh } = await drawAfresh([rival, chosen], entries, overrides, progress);
+    const drawn = distinct(fresh.versions.map(({ backing }) => backing)).map((backing) => ({ backing, number: 1 }));
+    return withConfirm(comparisonOf(drawn, fresh, { tried: 2, confirming: true, unseen }));
   };
-  return Object.defineProperty(comparison, "confirm", { value: confirm });
+  const withConfirm = (result: Comparison) => Object.defineProperty(result, "confirm", { value: confirm });
+  return withConfirm(comparison);
 }
 
-function versionsIn(results: readonly Summary[]): Version[] {
-  const named = firstDuplicate(results.map(({ name }) => name)) === undefined;
-  const all = results.flatMap((result, source) => {
-    const backing = backingOf(result);
-    const { conditions } = backing.evidence;
-    return conditions.map((condition) => {
-      const label = [
-        results.length > 1 && (named ? result.name : `v${source + 1}`),
-        conditions.length > 1 && condition.name,
-      ]
-        .filter(Boolean)
-        .join(" ");
-      return { label, condition, backing, source };
-    });
-  });
-  // A condition that was not edited between two results holds the same samples in both, and is one version.
-  const identity = ({ condition, backing: { evidence } }: Version) =>
-    hash(
-      evidence.samples
-        .filter((sample) => sample.condition === condition.name)
-        .map(({ item, recorded_at, prompt_hash, text }) => [item, recorded_at, prompt_hash, text]),
-    );
-  const identities = all.map(identity);
-  const different = all.filter(
-    ({ source }, i) => !all.some((other, j) => other.source < source && identities[j] === identities[i]),
-  );
-  return different.length > 1 ? different : all;
-}
-
-/** The ways of asking that the log has seen for these experiments, whether or not they are among the results. */
-function triedIn(backings: Backing[]): number {
-  const runs = backings.flatMap(({ logged }) => (logged?.log ? runsOf(openLog(logged.log), logged.experiment) : []));
-  return distinct(
-    runs.flatMap(({ conditions }) => conditions.filter(({ perturbation }) => !perturbation).map(question)),
-  ).length;
-}
-
-function combined(versions: Version[]): Evidence {
-  const samples: Sample[] = [];
-  const parts = versions.map(({ label, condition, backing: { evidence } }) => {
-    const places = new Map<number, number>();
-    evidence.samples.forEach((sample, place) => {
-      if (sample.condition === condition.name) places.set(place, samples.push({ ...sample, condition: label }) - 1);
-    });
-    return { evidence, places };
-  });
-  const sources = distinct(parts.map(({ evidence }) => evidence));
-  const { kind, settings, criteria, ways, raters, cluster, by, keep } = sources.at(-1)!;
-  const items = [...new Map(sources.flatMap((evidence) => evidence.items).map((item) => [item.id, item])).values()];
-  const names = distinct(versions.map(({ backing }) => backing.evidence.name.replace(/ v\d+$/, "")));
-  return {
-    kind,
-    name: names.length === 1 ? `${names[0]}: versions` : "comparison",
-    settings: kindNamed(kind)!.repeating!.combine?.(parts, items) ?? settings,
-    conditions: versions.map(({ label, condition }) => ({ ...condition, name: label, perturbation: undefined })),
-    ...{ criteria, ways, raters, cluster, by, keep },
-    probabilities: sources.some(({ probabilities }) => probabilities) || undefined,
-    items,
-    samples,
-    missing: sources.reduce((sum, { missing }) => sum + missing, 0),
-    ownReader: sources.some(({ ownReader }) => ownReader) || undefined,
-  };
-}
-
-/** Options that the two versions bring for themselves, or that belonged to the run that chose them. */
-const NOT_CARRIED_OVER = new Set(
-  "model prompt system rubric params structured perturb fresh expect offline signal".split(" "),
-);
-
-async function rerun(
-  pair: [Version, Version],
-  overrides: Record<string, unknown>,
-  progress?: () => ProgressDisplay,
-): Promise<Result> {
-  const { origin, logged, evidence } = pair[1].backing;
-  if (!origin || pair.some(({ condition }) => !condition.messages))
-    throw new InputError("answers recorded elsewhere cannot be drawn again.");
-  const conditions = pair.map((version) => {
-    const { messages, rubric, params } = version.condition;
-    return [
-      version.label,
-      { model: modelFor(version, pair, overrides.model), prompt: messages, rubric, params },
-    ] as const;
-  });
-  const { seedPerRep } = pair[1].condition;
-  const options = {
-    ...Object.fromEntries(Object.entries(origin.options).filter(([key]) => !NOT_CARRIED_OVER.has(key))),
-    name: `${logged?.experiment === undefined || logged.experiment.includes(":") ? evidence.name : logged.experiment} confirmed`,
-    take: `confirm-${hash(pair.map(({ condition }) => question(condition))).slice(0, 8)}`,
-    // The same seeds would give the same answers, luck included.
-    seedPerRep: seedPerRep === undefined ? undefined : seedPerRep + LIMITS.samples,
-    ...overrides,
-    conditions: Object.fromEntries(conditions),
-  };
-  return insistOnEnd(
-    await prepare(kindNamed(evidence.kind)!, options, {
-      dir: origin.dir,
-      progress,
-      conditionOrder: pair.map(({ label }) => label),
-    })(),
-  );
-}
-
-/** The model as it was given or, after `history`, as the log describes it, with what the caller adds. */
-function modelFor({ condition, backing }: Version, pair: Version[], override: unknown): unknown {
-  const options = backing.origin!.options as { model?: unknown; conditions?: Record<string, { model?: unknown }> };
-  const info = condition.model!;
-  const logged = optionFor(info);
-  if (isRecord(override) && !["name", "call", "command", "sdk", "doGenerate"].some((key) => override[key]))
-    return { ...logged, ...override };
-  if (override && pair.some((other) => other.condition.model!.name !== info.name)) {
-    throw new InputError("would give both versions the same model, and they differ in theirs. Leave its name out.", [
-      "model",
-    ]);
+/** A log holds whatever was ever tried, so what does not fit is left out. Results that were passed by hand must fit. */
+function isComparable(result: Summary, latest: Summary): boolean {
+  try {
+    checkComparable(evidenceOf(result), evidenceOf(latest));
+    return true;
+  } catch (error) {
+    if (error instanceof InputError && numberInHistory(result)) return false;
+    throw error;
   }
-  const model = override ?? options.conditions?.[condition.name]?.model ?? options.model ?? logged;
-  if (!model) throw new InputError(`the log cannot hold all that reaches "${info.name}". Pass it: confirm({ model }).`);
-  return model;
 }
 
-/** The ids that stand for other text in one result than in another, as row numbers do after a row is inserted. */
-function editedItems(backings: Backing[]): string[] {
-  const fields = backings.flatMap(({ evidence }) =>
-    evidence.items.flatMap(({ id, fields = {} }) => Object.entries(fields).map(([name, text]) => ({ id, name, text }))),
+function comparisonOf(
+  entries: readonly Entry[],
+  { versions, steps, rivals, otherModel }: Lineage,
+  facts: Pick<Versions, "tried" | "leftOut" | "confirming" | "unseen">,
+): Comparison {
+  const backings = entries.map(({ backing }) => backing);
+  const names = (some: Version[]) => some.map(({ name }) => name);
+  const evidence = combined(
+    versions,
+    backings.map(({ evidence }) => evidence),
   );
-  const alike = [...groupBy(fields, ({ id, name }) => JSON.stringify([id, name])).values()];
-  // Long fields are cut short, by how much depending on the number of items.
-  const start = (text: string) => text.replace(CUT_SHORT, "");
-  const differ = (a: string, b: string) =>
-    a !== b && !(a.endsWith(CUT_SHORT) && b.startsWith(start(a))) && !(b.endsWith(CUT_SHORT) && a.startsWith(start(b)));
-  return distinct(
-    alike.map(([first, ...rest]) => (rest.some(({ text }) => differ(first!.text, text)) ? first!.id : null)),
-  );
+  evidence.versions = {
+    ...facts,
+    sources: versions.map(({ backing }) => backings.indexOf(backing)),
+    edited: editedItems(distinct(versions.filter((one) => !otherModel.includes(one)).map(({ backing }) => backing))),
+    steps,
+    rivals: names(versions.map((version) => rivals.get(version)!)),
+    unfinished: names(versions.filter(isUnfinished)),
+    otherModel: names(otherModel),
+  };
+  if (!facts.confirming)
+    return toResult({
+      evidence,
+      calls: { new: 0, reused: evidence.samples.length, failed: 0 },
+      notices: [],
+    }) as Comparison;
+  const total = (key: "new" | "reused" | "failed") => backings.reduce((sum, { calls }) => sum + calls[key], 0);
+  const { reusedFrom, stop, notices } = backings.at(-1)!;
+  const calls = { new: total("new"), reused: total("reused"), failed: total("failed") };
+  return toResult({ evidence, calls, reusedFrom, stop, notices }) as Comparison;
+}
+
+/** The ways of asking these models that the log has seen for these experiments, whether or not they are among the results. */
+function triedIn({ versions, otherModel }: Lineage): number {
+  const running = versions.filter((one) => !otherModel.includes(one));
+  const models = new Set(running.map(({ condition }) => modelKey(condition)));
+  const logged = distinct(running.map(({ backing }) => backing.logged))
+    .flatMap(({ log, experiment }) => (log ? runsOf(openLog(log), experiment) : []))
+    .flatMap((run) => run.conditions.map((condition) => ({ ...condition, rubrics: rubricsIn(run) })))
+    .filter((condition) => !condition.perturbation && models.has(modelKey(condition)));
+  return Math.max(running.length, distinct(logged.map(wording)).length);
 }

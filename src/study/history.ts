@@ -3,6 +3,7 @@ import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { logOf } from "../collect/plan.js";
 import { suggest } from "../plan/suggest.js";
+import type { Rubric } from "../plan/types.js";
 import { kindNamed } from "../run/kinds.js";
 import { hasAnswers } from "../run/result.js";
 import type { AnyResult } from "../run/result-types.js";
@@ -13,21 +14,33 @@ import { type Run, runsOf } from "../sampling/takes.js";
 export interface HistoryOptions {
   /** Default calls.jsonl. */
   log?: string;
+  /** The numbers of the versions to give, such as [1, 2]. Default: all. */
+  versions?: readonly number[];
   /** Options laid over each version's own. A function, such as `read`, is not in the log and has to be given here. */
   [option: string]: unknown;
 }
 
-/** Every version of a named experiment that has samples, oldest first. It makes no call. */
-export async function history(name: string, options: HistoryOptions = {}): Promise<AnyResult[]> {
+const numbers = new WeakMap<object, number>();
+
+/** The number in the name of a result that `history` gave. */
+export const numberInHistory = (result: object): number | undefined => numbers.get(result);
+
+/** The rubric that a run gave each of its criteria. */
+export const rubricsIn = ({ options: { criteria } }: Run): (Rubric | null)[] | undefined =>
+  isRecord(criteria) ? Object.values(criteria).map((own) => (own as { rubric?: Rubric }).rubric ?? null) : undefined;
+
+/**
+ * Every version of a named experiment that has samples, the one that was run last at the end. Each keeps the number of
+ * its first run. It makes no call.
+ */
+export async function history(
+  name: string,
+  { versions: wanted, ...options }: HistoryOptions = {},
+): Promise<AnyResult[]> {
   const dir = process.cwd();
   const log = logOf(options, dir);
-  // A version keeps the place of its first run, and the options of its last.
-  const versions = new Map(
-    runsOf(log, name)
-      .reverse()
-      .map((run) => [hash([run.conditions, run.items]), run]),
-  );
-  if (versions.size === 0) {
+  const runs = runsOf(log, name).reverse();
+  if (runs.length === 0) {
     const names = distinct(
       log.contents.all("run").map((run) => (run.name === run.experiment && kindNamed(run.kind) ? run.name : null)),
     );
@@ -36,17 +49,27 @@ export async function history(name: string, options: HistoryOptions = {}): Promi
     );
   }
 
-  const results: AnyResult[] = [];
+  // A version has the options of its last run.
+  const versions = new Map(
+    runs.map((run) => [hash([run.conditions, run.items, rubricsIn(run), run.options.only]), run]),
+  );
+  const results = new Map<Run, AnyResult>();
   for (const run of versions.values()) {
     const kind = kindNamed(run.kind);
     if (!kind?.repeating)
       throw new InputError(`"${name}" is no experiment that repeats a question, so it has no versions to compare.`);
-    const items = loggedItems(log, run.items);
-    const replay = { ...recalled(run, options), items, name: `${name} v${results.length + 1}`, offline: true };
+    const [items, number] = [loggedItems(log, run.items), results.size + 1];
+    const replay = { ...recalled(run, options), items, name: `${name} v${number}`, offline: true };
     const result = await prepare(kind, replay, { dir, replay: run })();
-    if (hasAnswers(result)) results.push(result);
+    if (!hasAnswers(result)) continue;
+    results.set(run, result);
+    numbers.set(result, number);
   }
-  return results;
+  if (wanted && !(Array.isArray(wanted) && wanted.every((n) => Number.isInteger(n) && n >= 1 && n <= results.size)))
+    throw new InputError(`must be a list of numbers from 1 to ${results.size}, such as [1, 2].`, ["versions"]);
+  return runs
+    .flatMap((run) => results.get(run) ?? [])
+    .filter((result) => wanted?.includes(numbers.get(result)!) ?? true);
 }
 
 function recalled(

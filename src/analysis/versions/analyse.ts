@@ -1,166 +1,164 @@
-import { greatest } from "d3-array";
-import { countIf, isPresent } from "../../base/collections.js";
-import { count, list, quote, quoteId, whole } from "../../base/text.js";
+import { countIf, distinct } from "../../base/collections.js";
+import { count, list, quote } from "../../base/text.js";
 import type { Cell, Evidence, Sample } from "../../evidence/types.js";
-import type { Excerpt } from "../../report/types.js";
-import { pairAgreement, sampleSd } from "../../stats/index.js";
-import { bandsFor } from "../bands.js";
-import { byCondition, descending } from "../cells.js";
+import type { Warning } from "../../report/types.js";
+import { byCondition } from "../cells.js";
 import type { Pairing } from "../contrasts.js";
 import { pairedCells } from "../contrasts.js";
-import { clearResult } from "../differences.js";
-import type { Analyser, Analysis, Finding, Repeating } from "../types.js";
+import { modelPhrase } from "../provenance.js";
+import { called } from "../sentences.js";
+import type { Analyser, Analysis, Contribution, Finding, View } from "../types.js";
 import { joined } from "../types.js";
-import { boundaries, itemChanges, mostDistant, promptDiff } from "./changes.js";
-import { VERSIONS } from "./columns.js";
+import { itemChanges } from "./changes.js";
+import { STANDING } from "./columns.js";
+import { editExcerpt, latestVersion, stepsOf, versionNamed } from "./edits.js";
+import { nextEdit } from "./next-edit.js";
+import type { Ranking } from "./ranking.js";
+import { HANDICAPS, rankVersions } from "./ranking.js";
+import { troublesOf } from "./troubles.js";
+import { confirmation, editFindings, stepFindings, winnerVerdict } from "./verdicts.js";
 
 // A comparison of versions is an experiment of their kind whose conditions are the versions, with more said about it.
 
-const SIDE_BY_SIDE = 3;
-
-const sameSample = (a: Sample, b: Sample | undefined) =>
-  b !== undefined &&
-  a.recorded_at === b.recorded_at &&
+/** Whether two results got a sample from the same logged call. */
+export const sameCall = (a: Sample, b: Sample | undefined): boolean =>
+  a.recorded_at !== null &&
+  a.recorded_at === b?.recorded_at &&
   a.prompt_hash === b.prompt_hash &&
   a.latency_ms === b.latency_ms &&
-  a.value === b.value &&
   a.text === b.text;
 
 export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyser, given: Pairing): Analysis {
   const repeating = kind.repeating!;
-  const { tried, sources, edited, confirming } = evidence.versions!;
-  const { conditions } = evidence;
-  const place = new Map(conditions.map(({ name }, i) => [name, i]));
-  const answerOf = (sample: Sample) => repeating.answerOf(sample, evidence.settings);
-  const answersOf = ({ samples }: Cell) => samples.map(answerOf).filter(isPresent);
-  const numeric = repeating.level === "numbers";
-
-  /** Cells of two results hold the same samples if the log gave both the same calls. */
-  function sharesSamples(a: Cell, b: Cell): boolean {
-    const [i, j] = [place.get(a.condition)!, place.get(b.condition)!];
-    if (sources[i] === sources[j] || conditions[i]!.take !== conditions[j]!.take) return false;
-    return a.samples.some((sample, rep) => sample.recorded_at !== null && sameSample(sample, b.samples[rep]));
-  }
-  const rewritten = new Set(edited);
+  const { tried, edited, confirming, otherModel = [] } = evidence.versions!;
+  const [steps, latest] = [stepsOf(evidence), latestVersion(evidence)];
+  const pairs = steps.map(({ baseline, version }): [string, string] => [baseline, version]);
+  const [rewritten, sharesSamples] = [new Set(edited), sampleSharing(evidence)];
+  const wasPicked = (a: Cell, b: Cell) =>
+    steps.some(({ baseline, version, picked }) => picked && baseline === a.condition && version === b.condition);
   const pairing = {
     ...given,
-    untested: Math.max(0, tried - conditions.length),
-    excludes: (a: Cell, b: Cell) => rewritten.has(a.item) || sharesSamples(a, b),
+    pairs,
+    untested: Math.max(0, tried - (evidence.conditions.length - otherModel.length)),
+    excludes: (a: Cell, b: Cell) => rewritten.has(a.item) || sharesSamples(a, b) || wasPicked(a, b),
   };
   const own = kind.analyse(evidence, cells, pairing);
-  const paired = pairedCells(evidence, cells, pairing);
-  const shared = countIf(
-    pairedCells(evidence, cells).flatMap((pair) => pair.cells),
-    ([a, b]) => sharesSamples(a, b),
-  );
-  const changes = itemChanges(paired, own.contrasts, repeating.level, answersOf);
+  const ranking = rankVersions(evidence, cells, kind, own);
+  const [step, contrast] = [steps.at(-1), own.contrasts.at(-1)];
+  const matchedCells = pairedCells(evidence, cells, { pairs }).at(-1)?.cells ?? [];
+  const shared = countIf(matchedCells, ([a, b]) => sharesSamples(a, b));
 
-  const latest = conditions.at(-1)!.name;
-  const instability = (cell: Cell) =>
-    numeric ? sampleSd(cell.values as number[])?.value : 1 - (pairAgreement(answersOf(cell)) ?? 1);
-  const distant = descending(byCondition(evidence, cells).get(latest)!, instability).flatMap((cell) => {
-    const ends = mostDistant(cell, numeric, answerOf);
-    const straddles =
-      ends && numeric ? boundaries(bandsFor(evidence, latest), ends[0].value as number, ends[1].value as number) : null;
-    return ends ? { cell, ends, straddles } : [];
-  });
-  const unstable = distant.map(({ cell, ends, straddles }) => ({
-    item: cell.item,
-    condition: latest,
-    [numeric ? "score_sd" : "disagreement_rate"]: instability(cell) ?? null,
-    one_answer: ends[0].value ?? ends[0].text,
-    another_answer: ends[1].value ?? ends[1].text,
-    straddles,
+  const verdicts: Contribution[] = !contrast
+    ? [{ findings: [alone(evidence)], details: { winner: null } }]
+    : confirming
+      ? [confirmation(evidence, cells, repeating.level, contrast, ranking)]
+      : [
+          { findings: editFindings(evidence, step!, contrast, ranking) },
+          winnerVerdict(evidence, cells, repeating.level, ranking),
+        ];
+  const earlier = own.contrasts.slice(0, -1).flatMap((each, i): Finding[] =>
+    stepFindings(evidence, each)
+      .filter(({ topic }) => topic === "difference")
+      .slice(0, 1)
+      .map(({ text }) => ({ topic: "difference", weight: i - steps.length, text })),
+  );
+  const troubles = troublesOf(evidence, repeating, byCondition(evidence, cells).get(latest)!, own.tables);
+
+  return joined(
+    { details: { confirmed: null } },
+    ...verdicts,
+    {
+      ...own,
+      views: own.views.map((view) => (view.main ? withStanding(evidence, view, own, ranking) : view)),
+      // The kind's own sentences on differences do not know which came last, or which may not be trusted.
+      findings: [
+        ...earlier,
+        ...ranking.field.findings.filter(({ topic }) => topic !== "difference" && topic !== "doubt"),
+      ],
+      keyFigures: keyFigures(evidence, cells, kind, own),
+      excerpts: step ? [editExcerpt(evidence, step)] : [],
+      prompts: [...steps.slice(0, -1).map((each) => editExcerpt(evidence, each)), ...own.prompts],
+    },
+    itemChanges(evidence, repeating, pairedCells(evidence, cells, pairing), own.contrasts),
+    nextEdit(evidence, latest, repeating.level, troubles),
+    {
+      // A criterion that the edit left alone shares all its samples, and its finding says so.
+      warnings: warnings(evidence, shared < matchedCells.length ? shared : 0),
+      methods: confirming ? [] : [`The correction counts all ${count(tried, "version")} that were tried.`],
+    },
+  );
+}
+
+/** Cells of two results hold the same samples if the log gave both the same calls. */
+function sampleSharing({ conditions, versions }: Evidence): (a: Cell, b: Cell) => boolean {
+  const places = new Map(conditions.map(({ name, take }, i) => [name, { take, source: versions!.sources[i] }]));
+  return (a, b) => {
+    const [one, other] = [places.get(a.condition)!, places.get(b.condition)!];
+    if (one.source === other.source || one.take !== other.take) return false;
+    return a.samples.some((sample, rep) => sameCall(sample, b.samples[rep]));
+  };
+}
+
+function alone(evidence: Evidence): Finding {
+  const name = called(evidence, latestVersion(evidence));
+  const text = `${name} is measured in another way than the versions before it, so there is nothing to compare it with yet.`;
+  return { topic: "edit", headline: text, text };
+}
+
+/** The kind's key figures for the two sides of the latest edit, in the colours that they have among all the versions. */
+function keyFigures(evidence: Evidence, cells: Cell[], kind: Analyser, own: Analysis): Analysis["keyFigures"] {
+  if (evidence.conditions.length <= 2) return own.keyFigures;
+  const { baseline, version } = stepsOf(evidence).at(-1)!;
+  const conditions = [baseline, version].map((name) => versionNamed(evidence, name));
+  const theirs = cells.filter(({ condition }) => condition === baseline || condition === version);
+  return kind.analyse({ ...evidence, conditions }, theirs, { pairs: [] }).keyFigures.map((figure) => ({
+    ...figure,
+    values: figure.values.map(({ text, condition }) => ({
+      text,
+      condition: condition === undefined ? undefined : evidence.conditions.indexOf(conditions[condition]!),
+    })),
   }));
-  const sideBySide = distant.slice(0, SIDE_BY_SIDE).map(
-    ({ cell, ends, straddles }): Excerpt => ({
-      title: `${cell.item} under ${latest}: the two most distant answers${straddles ? `, across ${straddles}` : ""}`,
-      panels: ends.map(({ rep, value, text }) => ({
-        label: `rep ${rep}${value === null ? "" : `, read as ${value}`}`,
-        text: text ?? "(left out)",
-      })),
-    }),
-  );
+}
 
-  const winner = steadiest(own, repeating);
-  const measurable = own.contrasts.some(({ steadiness }) => steadiness!.p !== null);
-  const said =
-    winner || measurable
-      ? verdict(winner, conditions[0]!.name, tried, confirming)
-      : "The versions cannot be ranked, as their steadiness cannot be tested on these samples.";
-  return joined(own, {
-    findings: [
-      { topic: "gate", text: said },
-      ...movedSentence(changes, conditions.length > 2).map(
-        (text): Finding => ({ topic: "steadiness", weight: 3, text }),
-      ),
-    ],
-    warnings: [
-      ...(edited.length > 0
-        ? [
-            `The text of ${count(edited.length, "item")} differs between versions (${list(edited)}), so no test uses them. Items with no \`id\` are paired by row number.`,
-          ]
-        : []),
-      ...(shared > 0
-        ? [`${count(shared, "cell")} reused the baseline's very samples, and took no part in any test.`]
-        : []),
-    ].map((text) => ({ text })),
-    tables: { changes, unstable },
-    views: [
-      {
-        name: "unstable",
-        title: `The least stable items under ${latest}`,
-        columns: Object.keys(VERSIONS.unstable),
-      },
-      {
-        name: "changes",
-        title: "Changes by item",
-        caption: `q is the false-discovery rate; ${whole(countIf(changes, (change) => change.moved))} moved at 5%.`,
-        columns: Object.keys(changes[0] ?? {}),
-        rows: descending(changes, ({ spread_q, shift_q }) => -Math.min(spread_q ?? 1, shift_q ?? 1)),
-      },
-    ],
-    excerpts: [...conditions.slice(1).map((after, i) => promptDiff(conditions[i]!, after)), ...sideBySide],
-    methods: [
-      `The correction counts all ${count(tried, "version")} that were tried. Items are tested one by one under Benjamini and Hochberg's false-discovery control.`,
-    ],
-    details: { winner: winner?.name ?? null },
+function withStanding(evidence: Evidence, view: View, { tables }: Analysis, { best, handicaps }: Ranking): View {
+  const several = distinct(evidence.conditions.map(modelPhrase)).length > 1;
+  const latest = evidence.versions!.confirming ? undefined : latestVersion(evidence);
+  const rows = (view.rows ?? tables[view.name]!).map((row) => {
+    const name = row.condition as string;
+    const handicap = handicaps.get(name);
+    const notes = [name === latest && "latest", latest && name === best && "best", handicap && HANDICAPS[handicap][0]];
+    return {
+      ...row,
+      model: several ? (modelPhrase(versionNamed(evidence, name)) ?? null) : null,
+      standing: notes.filter(Boolean).join(", ") || null,
+    };
   });
+  const columns = ["condition", "standing", "model", ...view.columns];
+  return { ...view, title: "Versions", rows, columns, declared: { ...view.declared, ...STANDING } };
 }
 
-/** The version that beats the baseline by most, unless it does so by no longer telling items apart. */
-function steadiest(
-  { tables, contrasts }: Analysis,
-  { steadiness }: Repeating,
-): { name: string; clear: boolean } | undefined {
-  const best = greatest(
-    tables.conditions!.filter((row) => steadiness(row) !== null),
-    steadiness,
-  );
-  const contrast = contrasts.find(({ condition }) => condition === best?.condition);
-  return contrast && { name: contrast.condition, clear: clearResult(contrast.steadiness, true) !== undefined };
-}
-
-function verdict(winner: ReturnType<typeof steadiest>, baseline: string, tried: number, confirming?: boolean): string {
-  if (confirming) {
-    return winner?.clear
-      ? `Confirmed on a fresh take: ${quote(winner.name)} is steadier than ${quote(baseline)}.`
-      : `Not confirmed: on a fresh take, the chosen version is not clearly steadier than ${quote(baseline)}.`;
-  }
-  if (!winner) return `Of ${count(tried, "version")} tried, none is usefully steadier than ${quote(baseline)}.`;
-  return (
-    `Of ${count(tried, "version")} tried, ${quote(winner.name)} is the steadiest, ${winner.clear ? "and clearly" : "but not clearly"} steadier than ${quote(baseline)}. ` +
-    "Picking the best rewards luck, so test it on a fresh take with `confirm()`."
-  );
-}
-
-function movedSentence(changes: ReturnType<typeof itemChanges>, nameVersion: boolean): string[] {
-  if (changes.every(({ spread_q, shift_q }) => spread_q === null && shift_q === null)) return [];
-  const moved = changes.filter((change) => change.moved);
-  const names = moved.map(({ item, condition }) => `${quoteId(item)}${nameVersion ? ` in ${condition}` : ""}`);
+function warnings(evidence: Evidence, shared: number): Warning[] {
+  const { edited, otherModel = [], unfinished = [], leftOut = [] } = evidence.versions!;
+  const names = (some: string[]) => list(some.map((name) => called(evidence, name)));
+  const models = list(distinct(otherModel.map((name) => modelPhrase(versionNamed(evidence, name)))));
   return [
-    moved.length === 0
-      ? "No single item moved by more than chance allows, once false discoveries are controlled. Unstable items often look better on a second draw."
-      : `${count(new Set(moved.map(({ item }) => item)).size, "item")} really moved, with false discoveries controlled: ${list(names, 6)}.`,
-  ];
+    otherModel.length > 0 && {
+      text: `${names(otherModel)} asked another model or server than the latest version did, and took no part in any test: ${models}.`,
+    },
+    unfinished.length > 0 && {
+      text: `${names(unfinished)} stopped before the end, and cannot win.`,
+      advice: "Run a version again to finish it.",
+    },
+    leftOut.length > 0 && {
+      text: `Left out for having another scale, catalogue or criteria than the latest version: ${list(leftOut.map((name) => quote(name)))}.`,
+      advice: "To compare those with each other, pick them: `history(name, { versions: [1, 2] })`.",
+    },
+    edited.length > 0 && {
+      text: `The text of ${count(edited.length, "item")} differs between versions (${list(edited)}), so no test uses them.`,
+      advice: "Items with no `id` are paired by row number.",
+    },
+    shared > 0 && {
+      text: `${count(shared, "cell")} reused the baseline's very samples, and took no part in any test.`,
+    },
+  ].filter((warning) => warning !== false);
 }

@@ -1,80 +1,42 @@
-import { greatest, least } from "d3-array";
-import { isPresent } from "../../base/collections.js";
-import { requireModule } from "../../base/package.js";
-import type { Cell, ConditionFacts, Sample } from "../../evidence/types.js";
-import { bandOf, rubricText } from "../../plan/rubric.js";
-import { transcript } from "../../plan/template.js";
-import type { Band } from "../../plan/types.js";
-import { figure } from "../../report/figures.js";
-import type { Excerpt, Value } from "../../report/types.js";
-import { flagItems, tally } from "../../stats/index.js";
+import { countIf, distinct, isPresent } from "../../base/collections.js";
+import { count, list, quoteId, whole } from "../../base/text.js";
+import { distributionOf } from "../../evidence/chances.js";
+import type { Cell, Evidence, Sample } from "../../evidence/types.js";
+import type { Value } from "../../report/types.js";
+import type { Answers } from "../../stats/index.js";
+import { flagItems, isSampled, mapAnswers } from "../../stats/index.js";
+import { descending } from "../cells.js";
 import type { Contrast, pairedCells } from "../contrasts.js";
-import type { Repeating } from "../types.js";
+import { called } from "../sentences.js";
+import type { Contribution, Repeating } from "../types.js";
+import { VERSIONS } from "./columns.js";
 
-/** The two answers in a cell that lie furthest apart: its lowest and highest score, or its two commonest answers. */
-export function mostDistant(
-  cell: Cell,
-  numeric: boolean,
-  answerOf: (sample: Sample) => Value,
-): [Sample, Sample] | undefined {
-  const answered = cell.samples.filter((sample) => isPresent(answerOf(sample)));
-  const ends = numeric
-    ? [least(answered, ({ value }) => value as number), greatest(answered, ({ value }) => value as number)]
-    : [...tally(answered.map(answerOf)).keys()]
-        .slice(0, 2)
-        .map((answer) => answered.find((sample) => answerOf(sample) === answer));
-  const [a, b] = ends;
-  return a && b && answerOf(a) !== answerOf(b) ? [a, b] : undefined;
+/** A cell's answers as its kind tells them apart, such as the winner of a pair in place of the slot that was named. */
+export function comparableAnswers({ settings }: Evidence, { answerOf }: Repeating, cell: Cell): Answers<Value> {
+  if (isSampled(cell.answers)) return cell.samples.map((sample) => answerOf(sample, settings)).filter(isPresent);
+  const callsOf = (sample: Sample) => {
+    const call = mapAnswers(distributionOf([sample]) ?? [], (value) => answerOf({ ...sample, value }, settings));
+    return isSampled(call) ? [] : call.calls;
+  };
+  return { calls: cell.samples.flatMap(callsOf) };
 }
 
-/** The band boundaries between two scores, such as "Fair | Good at 60". */
-export function boundaries(bands: readonly Band[], low: number, high: number): string | null {
-  const crossed = bands.filter(({ min }) => low < min && min <= high).sort((a, b) => a.min - b.min);
-  const below = (band: Band) =>
-    bandOf(
-      bands.filter((other) => other !== band),
-      band.min,
-    )?.label;
-  return crossed.map((band) => `${below(band)} | ${band.label} at ${figure(band.min)}`).join("; ") || null;
-}
-
-const asText = ({ model, params, messages = [], rubric = null }: ConditionFacts) =>
-  [
-    ...(model ? [`model: ${model.name}`, `params: ${JSON.stringify(params)}`, ""] : []),
-    transcript(messages).replaceAll("{{rubric}}", () => rubricText(rubric)),
-    "",
-  ].join("\n");
-
-/** What was edited between two versions, line by line. */
-export function promptDiff(before: ConditionFacts, after: ConditionFacts): Excerpt {
-  const { diffLines } = requireModule("diff") as typeof import("diff");
-  const changes = diffLines(asText(before), asText(after));
-  const lines = changes.flatMap(({ added, removed, value }) =>
-    value
-      .replace(/\n$/, "")
-      .split("\n")
-      .map((line) => `${added ? "+" : removed ? "-" : " "} ${line}`),
-  );
-  const edited = changes.some(({ added, removed }) => added || removed);
-  const panel = edited
-    ? { label: "Lines removed (-) and added (+)", text: lines.join("\n"), diff: true }
-    : { label: "", text: "No edit is recorded." };
-  return { title: `From ${before.name} to ${after.name}`, panels: [panel] };
-}
-
-/** How each item changed from the baseline to another version. */
+/** How each item changed in each step, and which did in the last. */
 export function itemChanges(
+  evidence: Evidence,
+  repeating: Repeating,
   paired: ReturnType<typeof pairedCells<Cell>>,
   contrasts: readonly Contrast[],
-  level: Repeating["level"],
-  answersOf: (cell: Cell) => Value[],
-) {
+): Contribution {
+  const { level } = repeating;
   const [spreadName, shiftName] = level === "numbers" ? ["sd_ratio", "mean_shift"] : ["agreement_shift", "label_shift"];
-  return paired.flatMap(({ condition, cells }, i) => {
+  const answersOf = (cell: Cell) => comparableAnswers(evidence, repeating, cell);
+  const each = paired.map(({ condition, baseline, cells }, i) => {
     const pairs = cells.map(([a, b]) => [answersOf(a), answersOf(b)] as const);
     return flagItems(pairs, level, contrasts[i]!.steadiness!, paired.length).map(({ spread, shift, moved }, j) => ({
       item: cells[j]![0].item,
       condition,
+      baseline,
       [spreadName]: spread.effect,
       spread_q: spread.q,
       [shiftName]: shift.effect,
@@ -82,4 +44,31 @@ export function itemChanges(
       moved,
     }));
   });
+  const [changes, latest = []] = [each.flat(), each.at(-1)];
+  const moved = distinct(latest.map(({ item, moved }) => (moved ? quoteId(item) : null)));
+  const tested = latest.find(({ spread_q, shift_q }) => spread_q !== null || shift_q !== null);
+  const outcome =
+    moved.length > 0
+      ? `${count(moved.length, "item")} moved by more than chance allows: ${list(moved, 6)}`
+      : "no single item moved by more than chance allows";
+  return {
+    tables: { changes },
+    findings: [
+      tested && {
+        topic: "difference",
+        weight: 10,
+        text: `From ${called(evidence, tested.baseline)} to ${called(evidence, tested.condition)}, ${outcome}.`,
+      },
+    ],
+    views: [
+      {
+        name: "changes",
+        title: "Changes by item",
+        caption: `q is the false-discovery rate; ${whole(countIf(changes, (change) => change.moved))} moved at 5%.`,
+        columns: Object.keys(VERSIONS.changes),
+        rows: descending(changes, ({ spread_q, shift_q }) => -Math.min(spread_q ?? 1, shift_q ?? 1)),
+      },
+    ],
+    methods: ["Items are tested one by one under Benjamini and Hochberg's false-discovery control."],
+  };
 }

@@ -1,23 +1,17 @@
-import * as z from "zod";
-import { findJsonObjects } from "../../answers/json.js";
-import { stripThinking } from "../../answers/thinking.js";
-import { distinct, isRecord } from "../../base/collections.js";
+import type * as z from "zod";
+import { distinct } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { requireModule } from "../../base/package.js";
 import { clip, escapePattern, fold } from "../../base/text.js";
-import { prepareExperiment } from "../../collect/prepare.js";
-import { freeText } from "../../collect/reading.js";
-import type { Context, Prepared } from "../../collect/types.js";
-import type { Evidence } from "../../evidence/types.js";
+import { entriesIn, type Proposal, prepareProposal, proposalOptions } from "../../collect/proposal.js";
+import type { Context } from "../../collect/types.js";
+import type { Evidence, Sample } from "../../evidence/types.js";
 import { strictObject } from "../../plan/json-schema.js";
 import { positiveInt } from "../../plan/option-parts.js";
-import { asking, calling } from "../../plan/options.js";
 import { seededRandom, shuffled } from "../../stats/index.js";
 import { passageFinder } from "./match.js";
 
-export const discoverOptions = z.strictObject({
-  ...asking.pick({ model: true, params: true, take: true, concurrency: true, structured: true }).shape,
-  ...calling.omit({ notes: true, dryRun: true }).shape,
+export const discoverOptions = proposalOptions.extend({
   most: positiveInt.optional().describe("The most issues to ask for, for each item. Default 8."),
 });
 
@@ -45,7 +39,7 @@ export function prepareDiscovery(
   answers: Evidence,
   { most = 8, ...options }: z.output<typeof discoverOptions>,
   context: Context,
-): Prepared<null> {
+): Proposal {
   const passagesOf = passageFinder();
   const byItem = new Map(answers.items.map(({ id }) => [id, [] as string[]]));
   for (const { item, status, text } of answers.samples)
@@ -61,26 +55,16 @@ export function prepareDiscovery(
     return kept.length > 0 ? { id, most, passages: kept.join("\n") } : [];
   });
   if (items.length === 0) throw new InputError("there are no readable answers to find issues in.");
-  const name = options.name ?? `${answers.name}/discover`;
-  return prepareExperiment({ ...options, name, items, prompt: PROMPT }, context, {
-    kind: "discover",
-    runs: 1,
-    format: "json",
-    schemaFor: () => SCHEMA,
-    reader: () => freeText,
-    settings: null,
-  });
+  const task = { role: "discover", prompt: PROMPT, schema: SCHEMA, items };
+  return { collect: prepareProposal(answers, task, options, context), toYaml: catalogueYaml };
 }
 
 /** The proposals as YAML that `issues` accepts. */
-export function catalogueYaml({ samples }: Evidence): string {
+function catalogueYaml(samples: Sample[]): string {
   const unread: string[] = [];
   const catalogue = samples.flatMap(({ item, text }) => {
-    const proposed = findJsonObjects(stripThinking(text ?? "")).flatMap((found) =>
-      isRecord(found) && Array.isArray(found.issues) ? found.issues : found,
-    );
     const ids = new Set<string>();
-    const issues = proposed.filter(isRecord).flatMap(({ id, description, keywords }, i) => {
+    const issues = entriesIn(text, "issues").flatMap(({ id, description, keywords }, i) => {
       if (typeof description !== "string") return [];
       const words = (Array.isArray(keywords) ? keywords : []).map(String).filter((word) => word.trim());
       // A small model numbers its issues, or copies the example's dots.

@@ -41,7 +41,10 @@ export const coverage: Kind<typeof options, CoverageSettings> = {
     const helpers = judging ? [atOption(["match"], () => checkedJudge(match, context))] : [];
     let catalogue: Catalogue | undefined;
     function catalogueFor(items: readonly Item[]): Catalogue {
-      const rules = { useGold: method !== "patterns", subset: options.limit !== undefined };
+      const rules = {
+        useGold: method !== "patterns",
+        subset: Boolean(options.limit ?? options.only ?? options.holdout),
+      };
       catalogue ??= atOption(["issues"], () => loadCatalogue(options.issues, context.dir, items, rules));
       return catalogue;
     }

@@ -1,0 +1,156 @@
+import { isPresent } from "../../base/collections.js";
+import { count } from "../../base/text.js";
+import type { Cell, Evidence, Step } from "../../evidence/types.js";
+import type { AnswerPair } from "../../stats/index.js";
+import { compareMeans } from "../../stats/index.js";
+import type { Contrast, Role } from "../contrasts.js";
+import { pairedCells } from "../contrasts.js";
+import { clearResult, differences } from "../differences.js";
+import { ranked } from "../headline.js";
+import { called, capital, inPoints } from "../sentences.js";
+import type { Contribution, Finding, Repeating } from "../types.js";
+import { truthOf } from "../validity/truth.js";
+import { modelKey, versionNamed, wording } from "./edits.js";
+import type { Ranking } from "./ranking.js";
+import { HANDICAPS } from "./ranking.js";
+
+// What a comparison says: what the latest edit did, which version is best, and whether a fresh take bears that out.
+
+type Level = Repeating["level"];
+
+/** Being closer to gold counts bias and spread both, so it is said first. */
+const ROLES: Role[] = ["rightness", "steadiness", "shift"];
+
+const said = (topic: Finding["topic"], weight: number, text: string): Finding => ({
+  topic,
+  weight,
+  text,
+  headline: text,
+});
+
+/** What the tests of one step show, the most telling first. */
+export function stepFindings(evidence: Evidence, contrast: Contrast): Finding[] {
+  const measures = ROLES.flatMap((role) => contrast.measures.filter((measure) => measure.role === role));
+  const onTheseToo = measures.map((measure) => ({ ...measure, these: measure.role !== "shift" }));
+  const found = differences(evidence, [contrast], onTheseToo).filter(isPresent);
+  return [
+    ...found.filter(({ topic }) => topic === "difference"),
+    ...ranked(found.filter(({ topic }) => topic === "doubt")),
+  ];
+}
+
+/** Why a step's figures say nothing about the edit. */
+function obstacle(evidence: Evidence, { baseline, version, picked }: Step, { handicaps }: Ranking): string | undefined {
+  const [was, is] = [called(evidence, baseline), called(evidence, version)];
+  for (const name of [version, baseline]) {
+    const handicap = handicaps.get(name);
+    if (handicap === "unfinished" || handicap === "unread")
+      return `${called(evidence, name)} ${HANDICAPS[handicap][1]}, so ${name === version ? `it cannot be judged against ${was}` : `${is} cannot be judged against it`}.`;
+  }
+  return picked
+    ? `${is} ran on items picked from those of ${was}, so only fresh runs of both can tell them apart.`
+    : undefined;
+}
+
+/** The words that say what sort of change a step was. */
+function opening(evidence: Evidence, { baseline, version }: Step): string {
+  const [before, after] = [versionNamed(evidence, baseline), versionNamed(evidence, version)];
+  const sourceOf = (one: typeof before) => evidence.versions!.sources[evidence.conditions.indexOf(one)];
+  if (modelKey(before) !== modelKey(after)) return "with another model or server, ";
+  if (!after.model || sourceOf(before) === sourceOf(after)) return "";
+  return wording(before) === wording(after) ? "with nothing edited, " : "after the latest edit, ";
+}
+
+/** The latest edit against the version before it. */
+export function editFindings(evidence: Evidence, step: Step, contrast: Contrast, ranking: Ranking): Finding[] {
+  const blocked = obstacle(evidence, step, ranking);
+  if (blocked) return [said("edit", 100, blocked)];
+  const [was, is] = [called(evidence, step.baseline), called(evidence, step.version)];
+  const [first, ...others] = stepFindings(evidence, contrast);
+  const open = (sentence: string) =>
+    capital(opening(evidence, step) + sentence.charAt(0).toLowerCase() + sentence.slice(1));
+  if (!first) return [said("edit", 0, open(`${is} gives the same figures as ${was}.`))];
+  if (!first.headline) return [said("edit", -1, first.text!)];
+
+  const clear = first.topic === "difference";
+  const weight = clear ? 1 + first.weight! : 0;
+  const blind = ranking.handicaps.get(step.version) === "blind";
+  // A judge that always says 70 is perfectly steady.
+  const hollow = blind && clearResult(contrast.steadiness, true) && !clearResult(contrast.rightness, true);
+  const headline = open(
+    hollow ? `${is} cannot tell items apart, so its steadiness counts for nothing.` : first.headline,
+  );
+  const [text, ...rest] = [first, ...others].filter(({ text }) => text);
+  return [
+    { topic: "edit", weight, headline, text: text?.text },
+    ...rest.map((one) => ({ ...one, headline: undefined })),
+  ];
+}
+
+/** ", and scores 7 points higher than “v1”", where it clearly does. */
+function shiftBeside(evidence: Evidence, cells: Cell[], rival: string, best: string): string {
+  const [paired] = pairedCells(evidence, cells, { pairs: [[rival, best]] });
+  const answers = paired!.cells.map(([a, b]) => [a.answers, b.answers] as AnswerPair<number>);
+  const shift = clearResult(compareMeans(answers), true)?.effect?.value;
+  return shift
+    ? `, but scores ${inPoints(Math.abs(shift))} ${shift > 0 ? "higher" : "lower"} than ${called(evidence, rival)}`
+    : "";
+}
+
+export function rivalOf({ versions, conditions }: Evidence, name: string): string {
+  return versions!.rivals?.[conditions.findIndex((each) => each.name === name)] ?? conditions[0]!.name;
+}
+
+/** Which version looks best. Picking it rewards luck, so no test is claimed for it. */
+export function winnerVerdict(evidence: Evidence, cells: Cell[], level: Level, ranking: Ranking): Contribution {
+  const { best, by, handicaps } = ranking;
+  const among = `Of ${count(evidence.versions!.tried, "version")} tried`;
+  if (!best) {
+    const why = [...handicaps.values()].includes("blind") ? "tells items apart, so none wins" : "can be ranked";
+    return { findings: [said("winner", 0, `${among}, none ${why}.`)], details: { winner: null } };
+  }
+  const rival = rivalOf(evidence, best);
+  const wins = best !== rival;
+  const merit = by === "rightness" ? `closest to ${truthOf(evidence)}` : "steadiest";
+  const beside = wins && by === "steadiness" && level === "numbers" ? shiftBeside(evidence, cells, rival, best) : "";
+  return {
+    findings: [
+      said("winner", 1, `${among}, ${called(evidence, best)} ${wins ? "looks" : "still looks"} ${merit}${beside}.`),
+    ],
+    advice: wins
+      ? [
+          `The best of several is partly luck. \`confirm()\` tests ${called(evidence, best)} against ${called(evidence, rival)} on fresh runs.`,
+        ]
+      : [],
+    details: { winner: wins ? best : null },
+  };
+}
+
+/** Whether a fresh take bears out the version that was chosen. */
+export function confirmation(
+  evidence: Evidence,
+  cells: Cell[],
+  level: Level,
+  contrast: Contrast,
+  { by, handicaps }: Ranking,
+): Contribution {
+  const { condition: chosen, baseline } = contrast;
+  const test = contrast[by]!;
+  const effect = clearResult(test, true)?.effect?.value;
+  // Scores are measured by their spread and their miss, and labels by their agreement and their hits.
+  const better = effect !== undefined && (level === "numbers" ? effect < test.noEffect : effect > test.noEffect);
+  const barred = [chosen, baseline].find(
+    (name) => handicaps.has(name) && (name === chosen || handicaps.get(name) === "unfinished"),
+  );
+  const confirmed = better && !barred;
+  const where = `on ${evidence.versions!.unseen ? count(evidence.items.length, "held-out item") : "a fresh take"}`;
+  const merit = `${by === "rightness" ? `closer to ${truthOf(evidence)}` : "steadier"} than ${called(evidence, baseline)}`;
+  const beside = by === "steadiness" && level === "numbers" ? shiftBeside(evidence, cells, baseline, chosen) : "";
+  const sentence = confirmed
+    ? `Confirmed ${where}: ${called(evidence, chosen)} is ${merit}${beside}.`
+    : `Not confirmed: ${where}, ${called(evidence, barred ?? chosen)} ${barred ? HANDICAPS[handicaps.get(barred)!][1] : `is not clearly ${merit}`}.`;
+  return {
+    findings: [said("edit", Number(confirmed), sentence), ...stepFindings(evidence, contrast)],
+    details: { winner: confirmed ? chosen : null, confirmed },
+  };
+}
