@@ -10,7 +10,7 @@ import { optionFor } from "../plan/model.js";
 import type { SharedOptions } from "../plan/options.js";
 import { calling } from "../plan/options.js";
 import { kindNamed } from "../run/kinds.js";
-import { backingOf } from "../run/result.js";
+import { backingOf, evidenceOf } from "../run/result.js";
 import { checkedOptions, insistOnEnd, prepare } from "../run/run.js";
 import { openAccount } from "../sampling/budget.js";
 import type { Entry, Lineage, Version } from "./lineage.js";
@@ -61,10 +61,11 @@ export async function drawAfresh(
 
   const versions: Version[] = [];
   for (const { some, run } of runs) {
-    const backing = backingOf(insistOnEnd(await run()));
+    const result = insistOnEnd(await run());
+    const [backing, drawn] = [backingOf(result), evidenceOf(result)];
     for (const [i, version] of some.entries()) {
-      const condition = { ...backing.evidence.conditions[i]!, rubrics: version.condition.rubrics };
-      const samples = backing.evidence.samples.filter((sample) => sample.condition === version.name);
+      const condition = { ...drawn.conditions[i]!, rubrics: version.condition.rubrics };
+      const samples = drawn.samples.filter((sample) => sample.condition === version.name);
       versions.push({ ...version, backing, condition, samples });
     }
   }

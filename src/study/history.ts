@@ -80,7 +80,8 @@ function recalled(
     if (Array.isArray(value)) return value.map(revive);
     if (!isRecord(value)) return value;
     if (typeof value.$pattern === "string") return new RegExp(value.$pattern, String(value.flags));
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, revive(child)]));
+    const set = Object.entries(value).filter(([, child]) => child !== undefined);
+    return Object.fromEntries(set.map(([key, child]) => [key, revive(child)]));
   };
   const options = { ...(revive(logged) as object), ...given };
   const lost = Object.entries(options).find(([, value]) => isRecord(value) && value.$function);

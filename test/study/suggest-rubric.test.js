@@ -34,7 +34,7 @@ test("a suggestion rests on the troubled items, gives its reasons, and runs as o
   const result = await run({ holdout: 0.3 });
   const yaml = await suggestRubric(result, { model: adviser.model });
   const [{ prompt }] = adviser.calls;
-  expect(prompt).toMatch(/50% of answers: 20 \| Band “Poor”: Names no bug. \| The judge: “It only asks a question/);
+  expect(prompt).toMatch(/50% of answers: 20 \| Band “Poor”: Names no bug. \| It wrote: “It only asks a question/);
   expect(
     prompt
       .match(/(?<=comment number )\d/g)

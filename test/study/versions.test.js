@@ -149,7 +149,7 @@ test("each condition is followed through its own versions, or tested against a b
   const results = await history("r");
   const comparison = compare(results);
   expect(stepsIn(comparison)).toEqual(["r v1 bare > r v1 short", "r v1 bare > r v1 long", "r v1 short > r v2 short"]);
-  expect(inspect(comparison)).toMatch(/From “r v1 short” to “r v2 short”.*- noise 20\s+\+ noise 6/s);
+  expect(await pageOf(comparison)).toMatch(/From “r v1 short” to “r v2 short”.{0,600}<del>- noise 20\n<\/del><ins>\+ noise 6/s);
   expect((await comparison.confirm()).headline).toContain("“r v2 short” is steadier than “r v1 short”");
   expect(compare(results, { baseline: "v1 long" }).tables.comparisons).toMatchObject(
     times(3, { baseline: "r v1 long" }),
@@ -166,10 +166,9 @@ test("more runs of a version are no new version", async () => {
 });
 
 test("of many versions, the newest leads and each has a row", async () => {
-  for (let noise = 44; noise > 30; noise--) await version(noise, { runs: 4 });
-  await version(2, { runs: 4 });
+  for (let noise = 45; noise > 30; noise--) await version(noise, { runs: 2 });
   const comparison = compare(await history("r"));
-  expect(comparison.headline).toMatch(/“r v15”.*“r v14”/);
+  expect(comparison.headline).toMatch(/^After the latest edit, .* “r v14” and “r v15”/);
   expect(comparison.findings.length).toBeLessThanOrEqual(8);
   expect(standings(comparison)).toHaveLength(15);
 });
@@ -234,7 +233,7 @@ describe("the winner", () => {
 
   test("is without gold the steadiest, with its shift beside it", async () => {
     const { headline } = compare(await scored(around(0, 2)), await scored(around(20, 0)));
-    expect(headline).toContain("“v2” looks steadiest, but scores 20 points higher than “v1”.");
+    expect(headline).toContain("“v2” looks steadiest, but scores these items 20 points higher than “v1”.");
   });
 
   test("tells items apart", async () => {

@@ -31,7 +31,7 @@ export function troublePanels(trouble: Trouble): Excerpt["panels"] {
   const item = fields.map(([name, text]) => `${fields.length > 1 ? `${name}: ` : ""}${clipMiddle(text, PASSAGE)}`);
   const camps = mainCamps(trouble).map((camp) => ({
     label: `${percent(camp.share)} of answers`,
-    text: [rangeOf(camp), bandText(camp.band), camp.reasoning && `The judge: “${clipMiddle(camp.reasoning, PASSAGE)}”`],
+    text: [rangeOf(camp), bandText(camp.band), camp.reasoning && `It wrote: “${clipMiddle(camp.reasoning, PASSAGE)}”`],
   }));
   const truth = gold !== null && { label: "Gold", text: [written(gold), bandText(bandOf(bands, gold as number))] };
   return [{ label: "The item", text: item }, ...camps, ...(truth ? [truth] : [])]

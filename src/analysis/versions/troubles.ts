@@ -56,6 +56,7 @@ export function troublesOf(
   const golds = new Map(graded.map(({ item, gold }) => [item, gold]));
   const all = cells
     .map((cell) => troubleIn(evidence, repeating, cell, golds.get(cell.item) ?? null))
+    .map((trouble) => (tables.validity ? trouble : inFull(evidence, repeating, trouble)))
     .filter(({ camps }) => camps.length > 0);
   const [low = 0, high = 0] = extent(
     all.flatMap(({ camps, gold, miss }) => (miss === null ? [] : [gold, ...camps.flatMap(({ values }) => values)])),
@@ -96,6 +97,13 @@ function troubleIn(evidence: Evidence, repeating: Repeating, cell: Cell, gold: V
   const spread = numeric ? (sampleSd(answers as Answers<number>)?.value ?? 0) : 1 - (pairAgreement(answers) ?? 1);
   const miss = numeric && isPresent(gold) ? sum(everyShare, ([score, p]) => Number(score) * p) - Number(gold) : null;
   return { cell, camps, gold, spread, miss, bands };
+}
+
+/** A kind that gives no verdicts tells answers apart by a key, which would mean nothing to a reader. */
+function inFull({ settings }: Evidence, { answerOf }: Repeating, trouble: Trouble): Trouble {
+  const examples = new Map(trouble.cell.samples.map((sample) => [answerOf(sample, settings), sample]));
+  const shown = (key: Value) => examples.get(key)!.value ?? examples.get(key)!.text ?? key;
+  return { ...trouble, camps: trouble.camps.map((camp) => ({ ...camp, values: camp.values.map(shown) })) };
 }
 
 /** Scores by band or, where they all share one, on either side of the widest gap. */

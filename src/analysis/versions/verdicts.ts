@@ -87,13 +87,13 @@ export function editFindings(evidence: Evidence, step: Step, contrast: Contrast,
   ];
 }
 
-/** ", and scores 7 points higher than “v1”", where it clearly does. */
+/** ", but scores these items 7 points higher than “v1”", where it clearly does. */
 function shiftBeside(evidence: Evidence, cells: Cell[], rival: string, best: string): string {
   const [paired] = pairedCells(evidence, cells, { pairs: [[rival, best]] });
   const answers = paired!.cells.map(([a, b]) => [a.answers, b.answers] as AnswerPair<number>);
   const shift = clearResult(compareMeans(answers), true)?.effect?.value;
   return shift
-    ? `, but scores ${inPoints(Math.abs(shift))} ${shift > 0 ? "higher" : "lower"} than ${called(evidence, rival)}`
+    ? `, but scores these items ${inPoints(Math.abs(shift))} ${shift > 0 ? "higher" : "lower"} than ${called(evidence, rival)}`
     : "";
 }
 
