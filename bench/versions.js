@@ -1,5 +1,5 @@
 // How often `confirm` confirms a version that is no better, and one that is. Usage: node bench/versions.js [trials]
-import { seededRandom } from "../src/stats/random.js";
+import { stats } from "../test/stats/bundled.js";
 import { shareConfirmed } from "../test/study/rubric-loop.js";
 
 const trials = Number(process.argv[2] ?? 300);
@@ -10,6 +10,7 @@ const designs = {
 };
 
 for (const [name, design] of Object.entries(designs)) {
-  const share = async (fix) => `${(100 * (await shareConfirmed(trials, { ...design, fix }, seededRandom(name)))).toFixed(1)}%`;
+  const share = async (fix) =>
+    `${(100 * (await shareConfirmed(trials, { ...design, fix }, stats.seededRandom(name)))).toFixed(1)}%`;
   console.log(`${name}: five equal versions ${await share(false)}, a targeted fix ${await share(true)}`);
 }

@@ -16,9 +16,13 @@ export type Role = "steadiness" | "shift" | "rightness";
 export type Levels = [condition: number, baseline: number];
 
 /** One condition against another. */
-export type Contrast = { condition: string; baseline: string; levels: Partial<Record<Role, Levels>> } & Partial<
-  Record<Role, Comparison>
->;
+export interface Contrast extends Partial<Record<Role, Comparison>> {
+  condition: string;
+  baseline: string;
+  levels: Partial<Record<Role, Levels>>;
+  /** What the tests are, and how each is put into words. */
+  measures: readonly Measure<never>[];
+}
 
 /** One of a kind's tests between conditions, with the names of its columns and its wording. */
 export interface Measure<C> {
@@ -107,7 +111,8 @@ export function comparisons<C extends Cell>(
     const levels = Object.fromEntries(
       measures.flatMap(({ role, levelOf }) => (levelOf ? [[role, levelsOf(cells, levelOf)]] : [])),
     );
-    return { condition, baseline, levels, ...Object.fromEntries(measures.map(({ role }, j) => [role, tests[j]![i]])) };
+    const results = Object.fromEntries(measures.map(({ role }, j) => [role, tests[j]![i]]));
+    return { condition, baseline, levels, measures, ...results };
   });
   const shown = measures.flatMap(({ effect, p, these }) => [effect, p, ...(these ? [`${p}_these`] : [])]);
   const said = differences(evidence, contrasts, measures);

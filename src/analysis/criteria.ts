@@ -22,7 +22,7 @@ function evidenceOn(evidence: Evidence, criterion: Criterion, place: number, sam
     settings: settingsOf(evidence.settings, criterion),
     conditions: evidence.conditions.map((condition) => ({
       ...condition,
-      rubric: criterion.rubric ?? condition.rubric,
+      rubric: condition.rubrics?.[place] ?? criterion.rubric ?? condition.rubric,
     })),
     items: evidence.items.map((item) => ({ ...item, ...item.criteria?.[place] })),
     samples,
@@ -128,6 +128,7 @@ export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][
         return chart && { ...chart, title: `${chart.title}: ${leadName}` };
       }),
     ],
+    excerpts: lead.excerpts.map((excerpt) => ({ ...excerpt, title: `${excerpt.title}: ${leadName}` })),
     details: lead.details,
   };
 }

@@ -42,7 +42,9 @@ test("in the starter, an edit on one's own server is compared with the rubric be
     const shown = await shownBy(kernel, cellWith("compare("));
     expect(shown).toMatch(/After the latest edit, .{0,60}“clarity v3 banded” than under “clarity v2 banded”/);
     expect(shown).toContain("Of 3 versions tried");
-    expect(shown).toMatch(/<del[^>]*>- 4-7 \(Adequate\): Says what changed\.\n<\/del><ins[^>]*>\+ 4-7 \(Adequate\): Names the/);
+    expect(shown).toMatch(
+      /<del[^>]*>- 4-7 \(Adequate\): Says what changed\.\n<\/del><ins[^>]*>\+ 4-7 \(Adequate\): Names the/,
+    );
     expect(shown).toMatch(/asked another model.*smollm2/);
   }
 

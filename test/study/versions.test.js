@@ -149,7 +149,9 @@ test("each condition is followed through its own versions, or tested against a b
   const results = await history("r");
   const comparison = compare(results);
   expect(stepsIn(comparison)).toEqual(["r v1 bare > r v1 short", "r v1 bare > r v1 long", "r v1 short > r v2 short"]);
-  expect(await pageOf(comparison)).toMatch(/From “r v1 short” to “r v2 short”.{0,600}<del>- noise 20\n<\/del><ins>\+ noise 6/s);
+  expect(await pageOf(comparison)).toMatch(
+    /From “r v1 short” to “r v2 short”.{0,600}<del>- noise 20\n<\/del><ins>\+ noise 6/s,
+  );
   expect((await comparison.confirm()).headline).toContain("“r v2 short” is steadier than “r v1 short”");
   expect(compare(results, { baseline: "v1 long" }).tables.comparisons).toMatchObject(
     times(3, { baseline: "r v1 long" }),
