@@ -24,6 +24,7 @@ import type {
 import { evidenceOf } from "./run/result.js";
 import type {
   CoverageResult,
+  Known,
   LoadResult,
   Naming,
   PairwiseResult,
@@ -46,29 +47,29 @@ async function run<R extends Summary>(kind: KindName, options: unknown): Promise
 }
 
 /** How far do scores spread, and does a band rubric narrow them? */
-export const scoreRuns = <Extra extends string = never>(
-  options: ScoreOptions & Naming<Extra>,
-): Promise<ScoreResult<Extra>> => run("score", options);
+export const scoreRuns = <Kept extends string = never, Factor extends string = never>(
+  options: ScoreOptions & Naming<Kept, Factor>,
+): Promise<ScoreResult<Known<Kept> | Known<Factor>>> => run("score", options);
 
 /** How often does the label flip, and how many votes settle it? */
-export const labelVotes = <Extra extends string = never>(
-  options: VotesOptions & Naming<Extra>,
-): Promise<VotesResult<Extra>> => run("votes", options);
+export const labelVotes = <Kept extends string = never, Factor extends string = never>(
+  options: VotesOptions & Naming<Kept, Factor>,
+): Promise<VotesResult<Known<Kept> | Known<Factor>>> => run("votes", options);
 
 /** Which of two answers is better, does their order matter, and would the ranking survive a re-run? */
-export const pairwiseVotes = <Extra extends string = never>(
-  options: PairwiseOptions & Naming<Extra>,
-): Promise<PairwiseResult<Extra>> => run("pairwise", options);
+export const pairwiseVotes = <Kept extends string = never, Factor extends string = never>(
+  options: PairwiseOptions & Naming<Kept, Factor>,
+): Promise<PairwiseResult<Known<Kept> | Known<Factor>>> => run("pairwise", options);
 
 /** Which issues does a free-text answer always, sometimes or never raise? */
-export const issueCoverage = <Extra extends string = never>(
-  options: CoverageOptions & Naming<Extra>,
-): Promise<CoverageResult<Extra>> => run("coverage", options);
+export const issueCoverage = <Kept extends string = never, Factor extends string = never>(
+  options: CoverageOptions & Naming<Kept, Factor>,
+): Promise<CoverageResult<Known<Kept> | Known<Factor>>> => run("coverage", options);
 
 /** Is the output the same, and if not, does the difference matter? */
-export const repeatProbe = <Extra extends string = never>(
-  options: RepeatOptions & Naming<Extra>,
-): Promise<RepeatResult<Extra>> => run("repeat", options);
+export const repeatProbe = <Kept extends string = never, Factor extends string = never>(
+  options: RepeatOptions & Naming<Kept, Factor>,
+): Promise<RepeatResult<Known<Kept> | Known<Factor>>> => run("repeat", options);
 
 /** Do accuracy and waiting time hold as concurrency grows? */
 export const loadSweep = (options: LoadOptions): Promise<LoadResult> => run("load", options);

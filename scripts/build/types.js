@@ -9,6 +9,7 @@ import { build } from "esbuild";
 import { compile } from "json-schema-to-typescript";
 import * as z from "zod";
 import { copyDanfoTypes } from "./danfo.js";
+import { welcoming } from "./welcoming.js";
 
 async function loadSchemas() {
   const outfile = resolve("dist/schemas.js");
@@ -32,13 +33,6 @@ async function loadSchemas() {
 
 const toJsonSchema = (schema) => z.toJSONSchema(schema, { io: "input", unrepresentable: "any", target: "draft-7" });
 
-/** A list written `as const` should be welcome too. */
-const readonlyLists = (declaration) =>
-  declaration.replace(
-    /(\b(?:scale|labels|levels|fields|perturb|command|raters|keep|criteria|only)\?*: )/g,
-    "$1readonly ",
-  );
-
 async function optionTypes({ KINDS, decideOptions, discoverOptions, suggestOptions }) {
   const schemas = {
     ...Object.fromEntries(Object.entries(KINDS).map(([name, { options }]) => [name, options])),
@@ -52,7 +46,7 @@ async function optionTypes({ KINDS, decideOptions, discoverOptions, suggestOptio
       ignoreMinAndMaxItems: true,
     }),
   );
-  return readonlyLists((await Promise.all(declarations)).join("\n"));
+  return welcoming((await Promise.all(declarations)).join("\n"));
 }
 
 /** For editors. Any option may stand at the top as a default, so none is required of an experiment. */
