@@ -2,9 +2,9 @@ import { setFlagsFromString } from "node:v8";
 
 /**
  * V8 lets garbage grow to three times the live data before it collects, and every call leaves a copy or two of its
- * prompt and answer. With 200 MB of items that is 1.1 GB, against 0.6 GB at this setting, in the same time.
+ * prompt and answer. With 200 MB of items that is 1.1 GB, against 0.6 GB at this setting.
  */
-const GROWTH_PERCENT = 30;
+const GROWTH_PERCENT = 20;
 
 let users = 0;
 
