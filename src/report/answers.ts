@@ -48,10 +48,8 @@ export function answerPassages(samples: readonly Row[], conditions: WriteUp["con
   const labels = new Map<unknown, string>(
     conditions.length > 1 ? conditions.map(({ name, label }) => [name, label]) : [],
   );
-  const asked = ({ condition, criterion, order, concurrency }: Row) =>
-    [labels.get(condition), criterion, order && `order ${order}`, concurrency && `${concurrency} in flight`]
-      .filter(Boolean)
-      .join(" · ");
+  const asked = ({ condition, criterion, order }: Row) =>
+    [labels.get(condition), criterion, order && `order ${order}`].filter(Boolean).join(" · ");
   const reading = ({ status, value }: Row) =>
     [status !== "ok" && status, value !== null && `read as ${value}`].filter(Boolean).join(", ");
   const said = ({ text, tool_calls, error }: Row) =>
