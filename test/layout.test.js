@@ -30,3 +30,13 @@ test("collecting and analysing meet only in the evidence", () => {
   const pure = ["analysis", "evidence"];
   expect(importsWhere((from, to) => pure.includes(from) && ["sampling", "models"].includes(to))).toEqual([]);
 });
+
+test("code outside a kind's folder tests for no kind's name, and none outside the models for a kind of back end", () => {
+  const kinds = readdirSync(`${ROOT}/src/kinds`).filter((name) => !name.includes("."));
+  const testsKind = new RegExp(`kind\\w*(\\[0\\])? [!=]== "(${kinds.join("|")})"`, "i");
+  // Sweeps that people pass around as JSON are a format of that kind's own.
+  const generic = sources.filter(({ file }) => !/^kinds\/\w+\/|^study\/sweeps/.test(file));
+  expect(generic.filter(({ code }) => testsKind.test(code)).map(({ file }) => file)).toEqual([]);
+  const above = sources.filter(({ file }) => !/^models\/|^plan\/abilities/.test(file));
+  expect(above.filter(({ code }) => /connection\??\.type/.test(code)).map(({ file }) => file)).toEqual([]);
+});

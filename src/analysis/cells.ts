@@ -117,3 +117,18 @@ export function overItems<C extends Cell>(
   const having = cells.filter((_, i) => figures[i] !== null);
   return meanOverItems(figures.filter(isPresent), bounds, clustersOf(evidence, having));
 }
+
+/** `conditionRow` for any of the `cells`, which it is given together with their own `rows`. */
+export function summariser<C extends Cell, CellRow, ConditionRow>(
+  cells: readonly C[],
+  rows: readonly CellRow[],
+  conditionRow: (condition: string, cells: C[], rows: CellRow[]) => ConditionRow,
+): (condition: string, some: C[]) => ConditionRow {
+  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
+  return (condition, some) =>
+    conditionRow(
+      condition,
+      some,
+      some.map((cell) => rowOf.get(cell)!),
+    );
+}

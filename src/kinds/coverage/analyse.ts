@@ -1,4 +1,4 @@
-import { byCondition, descending } from "../../analysis/cells.js";
+import { byCondition, descending, summariser } from "../../analysis/cells.js";
 import { hasManyItems } from "../../analysis/charts.js";
 import type { Pairing } from "../../analysis/contrasts.js";
 import { comparisons } from "../../analysis/contrasts.js";
@@ -17,7 +17,7 @@ import { discoveryChart, issuesChart } from "./charts.js";
 import { CATALOGUE, COVERAGE_TABLES } from "./columns.js";
 import { coverageFindings, MEASURES } from "./findings.js";
 import { JUDGE_PROMPT } from "./match.js";
-import type { CoverageSettings, Sighting } from "./tables.js";
+import type { CoverageSettings } from "./tables.js";
 import { CORE, cellRow, conditionRow, discoveryRows, issueRows, passageText, sightings } from "./tables.js";
 
 const MAIN_COLUMNS = ["issues_mean", "overlap", "alpha", "chars_mean"];
@@ -28,14 +28,7 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
   const issuesByCell = cells.map(issueRows);
   const issues = issuesByCell.flat();
   const rows = cells.map((cell, i) => cellRow(cell, issuesByCell[i]!));
-  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
-  const summarise = (condition: string, some: Sighting[]) =>
-    conditionRow(
-      evidence,
-      condition,
-      some,
-      some.map((cell) => rowOf.get(cell)!),
-    );
+  const summarise = summariser(cells, rows, (...given) => conditionRow(evidence, ...given));
   const groups = [...byCondition(evidence, cells)];
   const conditions = groups.map(([name, some]) => summarise(name, some));
   const discovery = groups.flatMap(([name, some]) => discoveryRows(name, some));

@@ -1,8 +1,6 @@
-import * as z from "zod";
-import { firstDuplicate, only } from "../../base/collections.js";
+import { only } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
 import { hash } from "../../base/hash.js";
-import { LIMITS } from "../../base/limits.js";
 import { count } from "../../base/text.js";
 import { logOf, placeInLog } from "../../collect/plan.js";
 import { previewOf } from "../../collect/preview.js";
@@ -13,10 +11,7 @@ import { scrubber } from "../../models/secrets.js";
 import { can } from "../../plan/abilities.js";
 import { planConditions } from "../../plan/conditions.js";
 import { withLoggedIds } from "../../plan/identity.js";
-import { positiveInt, word } from "../../plan/option-parts.js";
-import { asking, calling } from "../../plan/options.js";
 import { checkFields, itemFields } from "../../plan/prompt.js";
-import { rowSource } from "../../plan/row-source.js";
 import type { Params } from "../../plan/types.js";
 import { Session } from "../../sampling/session.js";
 import { inTurn } from "../../sampling/turn.js";
@@ -27,44 +22,15 @@ import { drive, levelName, openLevels, planLevels, surveyLevel } from "./driver.
 import { grade } from "./grade.js";
 import { inputsOf } from "./inputs.js";
 import { addInputs, measureSamples } from "./measure.js";
+import { loadOptions } from "./options.js";
 import type { LoadSettings } from "./tables.js";
-import { GENERATORS, generatorOption, loadTask, sloOption, taskObject } from "./task.js";
-
-const options = z.strictObject({
-  ...asking.pick({ model: true, params: true, take: true, structured: true }).shape,
-  ...calling.shape,
-  task: z.union([z.string().min(1), taskObject]).describe('"invoice", "decisions", or a task of your own or its file.'),
-  levels: z
-    .array(positiveInt.max(4096))
-    .min(1)
-    .refine((levels) => firstDuplicate(levels) === undefined, "lists a level twice.")
-    .optional()
-    .describe("Calls in flight at each level. Default 1, 2, 4, 8."),
-  runs: positiveInt
-    .max(LIMITS.unbudgetedCalls)
-    .optional()
-    .describe("Requests at each level. Default 24, or three times the highest level."),
-  slo: sloOption.optional(),
-  seed: z.int().optional().describe("Decides the truths. Default 1."),
-  generator: generatorOption.optional(),
-  items: rowSource.optional().describe("Your own inputs, each with `gold`."),
-  context: z
-    .strictObject({
-      server: word.optional(),
-      quantization: word.optional(),
-      slots: word.optional(),
-      power: word.optional(),
-      machine: word.optional(),
-    })
-    .optional()
-    .describe("What the server cannot tell us. Recorded as unknown when absent."),
-});
+import { GENERATORS, loadTask } from "./task.js";
 
 /** What a task sends unless it says otherwise. The cap is a safety valve, far above any right answer. */
 const TASK_PARAMS = { temperature: 0, max_tokens: 4096 };
 
-export const load: Kind<typeof options, LoadSettings> = {
-  options,
+export const load: Kind<typeof loadOptions, LoadSettings> = {
+  options: loadOptions,
 
   prepare(options, context) {
     const { dir } = context;

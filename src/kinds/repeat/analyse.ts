@@ -1,5 +1,5 @@
 import { byAgreement } from "../../analysis/agreement.js";
-import { byCondition, descending } from "../../analysis/cells.js";
+import { byCondition, descending, summariser } from "../../analysis/cells.js";
 import { hasManyItems } from "../../analysis/charts.js";
 import type { Pairing } from "../../analysis/contrasts.js";
 import { comparisons } from "../../analysis/contrasts.js";
@@ -27,14 +27,7 @@ export function analyse(evidence: Evidence<RepeatSettings>, all: Cell[], pairing
   const cells = probes(all);
   const variantsByCell = cells.map(variantRows);
   const rows = cells.map((cell, i) => cellRow(cell, variantsByCell[i]!));
-  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
-  const summarise = (condition: string, some: Probe[]) =>
-    conditionRow(
-      evidence,
-      condition,
-      some,
-      some.map((cell) => rowOf.get(cell)!),
-    );
+  const summarise = summariser(cells, rows, (...given) => conditionRow(evidence, ...given));
   const conditions = [...byCondition(evidence, cells)].map(([name, some]) => summarise(name, some));
   const variants = variantsByCell.flat();
   const leastStableFirst = descending(rows, ({ modal_share }) => (modal_share === null ? null : -modal_share));

@@ -1,5 +1,5 @@
 import { bandsFor } from "../../analysis/bands.js";
-import { byCondition, descending } from "../../analysis/cells.js";
+import { byCondition, descending, summariser } from "../../analysis/cells.js";
 import { hasManyItems } from "../../analysis/charts.js";
 import type { Pairing } from "../../analysis/contrasts.js";
 import { comparisons } from "../../analysis/contrasts.js";
@@ -36,14 +36,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing:
   const cells = all as ScoreCell[];
   const bands = memoise((condition: string) => bandsFor(evidence, condition));
   const rows = cells.map((cell) => cellRow(cell, settings, bands(cell.condition)));
-  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
-  const summarise = (condition: string, some: ScoreCell[]) =>
-    conditionRow(
-      evidence,
-      condition,
-      some,
-      some.map((cell) => rowOf.get(cell)!),
-    );
+  const summarise = summariser(cells, rows, (...given) => conditionRow(evidence, ...given));
   const conditions = [...byCondition(evidence, cells)].map(([name, some]) => summarise(name, some));
   const collapsed = conditions.filter((row) => isCollapsed(conditions[0]!, row));
   const leastStableFirst = descending(rows, (row) => row.score_sd);

@@ -1,5 +1,5 @@
 import { byAccuracy, byAgreement } from "../../analysis/agreement.js";
-import { byCondition, descending } from "../../analysis/cells.js";
+import { byCondition, descending, summariser } from "../../analysis/cells.js";
 import { hasManyItems } from "../../analysis/charts.js";
 import type { Pairing } from "../../analysis/contrasts.js";
 import { comparisons } from "../../analysis/contrasts.js";
@@ -28,14 +28,7 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing:
   const { settings } = evidence;
   const cells = ballots(all, settings);
   const rows = cells.map(cellRow);
-  const rowOf = new Map(cells.map((cell, i) => [cell, rows[i]!]));
-  const summarise = (condition: string, some: Ballot[]) =>
-    conditionRow(
-      evidence,
-      condition,
-      some,
-      some.map((cell) => rowOf.get(cell)!),
-    );
+  const summarise = summariser(cells, rows, (...given) => conditionRow(evidence, ...given));
   const groups = [...byCondition(evidence, cells)];
   const conditions = groups.map(([name, some]) => summarise(name, some));
   const convergence = groups.flatMap(([name, some]) => convergenceRows(evidence, name, some));

@@ -1,0 +1,119 @@
+import { greatest, mean } from "d3-array";
+import type { RowOf } from "../../evidence/columns.js";
+import type { Evidence } from "../../evidence/types.js";
+import type { SCORE_VALIDITY } from "../../evidence/validity-tables.js";
+import { rounded } from "../../report/figures.js";
+import { about, capital, span, twoDecimals, under } from "../sentences.js";
+import type { Finding } from "../types.js";
+import { noCeiling, standing, truthOf } from "./truth.js";
+
+type ValidityRow = RowOf<typeof SCORE_VALIDITY.validity>;
+
+/** A call that misses by more than this share of the scale, or ranks worse than this, is far from gold. */
+const FAR = { miss: 0.2, spearman: 0.2 };
+
+/** Fewer items give a rank correlation that says nothing. */
+const FEWEST_TO_RANK = 8;
+
+export function scoreFindings(
+  evidence: Evidence,
+  rows: ValidityRow[],
+  runs: number,
+  range: number,
+): (Finding | undefined)[] {
+  const truth = truthOf(evidence);
+  const graded = rows.filter(({ error_one }) => error_one !== null);
+  if (graded.length === 0) return [];
+  const misses = (row: ValidityRow) => row.error_one! > FAR.miss * range;
+  const ranksBadly = (row: ValidityRow) => row.n >= FEWEST_TO_RANK && (row.spearman ?? 1) < FAR.spearman;
+  // People may differ as much among themselves.
+  const far = graded.filter(
+    (row) =>
+      (misses(row) || ranksBadly(row)) &&
+      (row.ceiling_gap_lo ?? 1) > 0 &&
+      !((row.rater_spearman ?? -1) >= (row.ceiling_spearman ?? 1)),
+  );
+  const missing = (some: ValidityRow[]) =>
+    `one call misses ${truth} by ${span(some, "error_one", rounded)} points on average`;
+  const ceiling = span(rows, "ceiling", rounded);
+  const verdict = { better: "less than", worse: "more than", level: "about as much as", mixed: "where" }[
+    standing(graded, -1)
+  ];
+  const people = (miss: string) => `one call differs from a person by ${miss} points`;
+  const correlations = (row: ValidityRow) => `${twoDecimals(row.spearman_one!)} to ${twoDecimals(row.spearman!)}`;
+  const gainer =
+    runs > 1
+      ? greatest(
+          graded.filter((row) => row.spearman !== null && row.spearman_one !== null),
+          (row) => row.spearman! - row.spearman_one!,
+        )
+      : undefined;
+  return [
+    far.length > 0
+      ? {
+          topic: "fault",
+          weight: 1,
+          headline: under(
+            evidence,
+            far.map(({ condition }) => condition),
+            `the judge is far from ${truth}: ${far.every(misses) ? missing(far) : "its order of the items has little to do with the right one"}.`,
+          ),
+        }
+      : undefined,
+    {
+      topic: "rightness",
+      weight: 3,
+      headline: ceiling
+        ? `${capital(people(span(rows, "rater_error_one", rounded)))}, ${verdict} two people ${verdict === "where" ? "differ by" : "do at"} ${ceiling}.`
+        : far.length < graded.length
+          ? `${capital(missing(graded))}.`
+          : undefined,
+      text: about(
+        evidence,
+        rows,
+        "error_one",
+        rounded,
+        (miss) => `one call misses ${truth} by ${miss} points`,
+      )?.replace(
+        /\.$/,
+        rows[0]!.n > 1
+          ? `; always giving the same score would miss by ${rounded(mean(rows, (row) => row.error_constant)!)}.`
+          : ".",
+      ),
+    },
+    ceiling
+      ? {
+          topic: "rightness",
+          weight: 2,
+          text: about(
+            evidence,
+            rows,
+            "rater_error_one",
+            rounded,
+            (miss) => `two people differ by ${ceiling} points, and one call and a person by ${miss}`,
+          ),
+        }
+      : undefined,
+    {
+      topic: "rightness",
+      weight: 1,
+      text: about(
+        evidence,
+        rows,
+        "spearman_one",
+        twoDecimals,
+        (rho) => `one call ranks the items like ${truth} with a correlation of ${rho}`,
+      ),
+    },
+    gainer && {
+      topic: "detail",
+      weight: 3,
+      text: under(
+        evidence,
+        gainer.condition,
+        `averaging ${runs} calls takes the rank correlation with ${truth} from ${correlations(gainer)}.`,
+      ),
+    },
+    noCeiling(evidence, rows),
+  ];
+}
