@@ -1,6 +1,7 @@
 import { least } from "d3-array";
 import { list } from "../base/text.js";
 import type { Evidence } from "../evidence/types.js";
+import { points } from "../report/figures.js";
 import type { Comparison, TestResult } from "../stats/index.js";
 import type { Contrast, Measure } from "./contrasts.js";
 import { bracket, called, capital, isClear } from "./sentences.js";
@@ -19,6 +20,15 @@ export function clearResult(
   return orThese && isClear(test?.these) ? { ...test!.these, scope: "these items" } : undefined;
 }
 
+/** A claim gives a difference's direction in words, so its interval is one of sizes. */
+function claimBracket<C>({ effect, p }: TestResult, noEffect: number, { write, levelOf }: Measure<C>): string {
+  if (!effect || noEffect !== 0) return bracket(effect, write, p);
+  const { value, lo, hi } = effect;
+  const sizes = value < 0 ? { value: -value, lo: hi && -hi, hi: lo && -lo } : effect;
+  const written = bracket(sizes, (size) => write(size).replace("+", ""), p);
+  return levelOf ? written.replace(/CI ([^,)]+)/, "CI of the gap $1 points") : written;
+}
+
 export function differences<C>(
   evidence: Evidence,
   all: readonly Contrast[],
@@ -32,7 +42,8 @@ export function differences<C>(
     [called(evidence, condition), called(evidence, baseline)] as const;
   const between = contrasts.length > 1 ? "the conditions" : list(names(contrasts[0]!).toReversed());
 
-  const each = measures.map(({ role, these, write, size, claim, subject }) => {
+  const each = measures.map((measure) => {
+    const { role, these, write, size, claim, subject } = measure;
     const clear = contrasts.flatMap((contrast): Finding | [] => {
       const result = clearResult(contrast[role], these);
       if (!result) return [];
@@ -45,7 +56,7 @@ export function differences<C>(
         topic: "difference",
         weight: size(effect),
         headline: `${said}.`,
-        text: `${said}${bracket(result.effect, write, result.p)}.`,
+        text: `${said}${claimBracket(result, contrast[role]!.noEffect, measure)}.`,
       };
     });
     // Conditions that gave the very same figure leave nothing to settle.
@@ -54,7 +65,7 @@ export function differences<C>(
     const nearest = clear.length === 0 ? least(open, ({ p }) => p) : undefined;
     const shown =
       nearest && contrasts.length === 1
-        ? `: the ${nearest.noEffect === 1 ? "ratio" : "change"} is ${write(nearest.effect!.value)}${bracket(nearest.effect, write, nearest.p)}`
+        ? `: the ${nearest.noEffect === 1 ? "ratio" : "change"} is ${write(nearest.effect!.value)}${write === points ? " points" : ""}${bracket(nearest.effect, write, nearest.p)}`
         : "";
     const doubt: Finding | undefined = nearest && {
       topic: "doubt",

@@ -45,7 +45,7 @@ export function compareResults(
       "load sweeps are compared from their JSON: llm-retest report a.json b.json --out sweeps.html.",
     );
   const fits = results.map((result) => isComparable(result, results.at(-1)!));
-  const fromHistory = results.every((result) => numberInHistory(result));
+  const fromHistory = distinct(results.map(numberInHistory)).length === results.length;
   const entries = results
     .map((result, i) => ({ backing: backingOf(result), number: fromHistory ? numberInHistory(result)! : i + 1 }))
     .filter((_, i) => fits[i]);

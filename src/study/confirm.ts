@@ -1,4 +1,3 @@
-import { wording } from "../analysis/versions/edits.js";
 import { isRecord } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
@@ -39,7 +38,7 @@ export async function drawAfresh(
   const { budget, ...options }: Record<string, unknown> = {
     ...Object.fromEntries(Object.entries(origin.options).filter(([key]) => !NOT_CARRIED_OVER.has(key))),
     name: `${logged?.experiment === undefined || logged.experiment.includes(":") ? evidence.name : logged.experiment} confirmed`,
-    take: `confirm-${hash(pair.map(({ condition }) => wording(condition))).slice(0, 8)}`,
+    take: takeFor(pair),
     // The same seeds would give the same answers, luck included.
     seedPerRep: seedPerRep === undefined ? undefined : seedPerRep + LIMITS.samples,
     ...(unseen || overrides.items ? { only: unseen } : {}),
@@ -76,6 +75,14 @@ export async function drawAfresh(
     otherModel: [],
     unseen: unseen && true,
   };
+}
+
+/** The same for the same two versions. Logs hold it, so any change here gives a second chance, and costs the calls again. */
+function takeFor(pair: Pair): string {
+  const asked = pair.map(({ condition: { model, messages, rubric, params, rubrics = [] } }) =>
+    hash([model!.name, model!.endpoint, messages, rubric, params, ...rubrics]),
+  );
+  return `confirm-${hash(asked).slice(0, 8)}`;
 }
 
 /** The held-out items, less any that an earlier version was asked about. */

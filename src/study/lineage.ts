@@ -3,7 +3,6 @@ import { sameCall } from "../analysis/versions/analyse.js";
 import { modelKey, wording } from "../analysis/versions/edits.js";
 import { countIf, distinct, firstDuplicate, groupBy } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
-import { hash } from "../base/hash.js";
 import { isRedrawn } from "../evidence/status.js";
 import type { ConditionFacts, Evidence, Sample, Step } from "../evidence/types.js";
 import { limitIds } from "../plan/items.js";
@@ -68,14 +67,15 @@ function conditionsOf(entries: readonly Entry[]): Version[][] {
 /** Whether a later result only continued, cut down or repeated what an earlier one asked. */
 function isSame(a: Version, b: Version): boolean {
   if (a.backing === b.backing || wording(a.condition) !== wording(b.condition)) return false;
-  if (!a.condition.model) return contentOf(a) === contentOf(b);
+  if (!a.condition.model) return sameAnswers(a.samples, b.samples);
   if (a.condition.take !== b.condition.take) return false;
   const earlier = new Map(a.samples.map((sample) => [placeOf(sample), sample]));
   return b.samples.some((sample) => sameCall(sample, earlier.get(placeOf(sample))));
 }
 
 const placeOf = ({ item, rep, criterion, order }: Sample) => `${rep} ${order} ${criterion} ${item}`;
-const contentOf = ({ samples }: Version) => hash(samples.map(({ item, text, value }) => [item, text, value]));
+const sameAnswers = (a: Sample[], b: Sample[]) =>
+  a.length === b.length && a.every((one, i) => ["item", "text", "value"].every((key) => one[key] === b[i]![key]));
 
 /** Each result's conditions, with those that several results hold as one: under its first name, with its most samples. */
 function merged(results: Version[][]): Version[][] {

@@ -1,10 +1,12 @@
 import { inspect } from "node:util";
 import { compare, history, issueCoverage, labelVotes, repeatProbe, report, scoreRuns, verify } from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
+import { unpack } from "../../src/evidence/packing.js";
 import { readPayloads } from "../../src/report/payload.js";
+import { summaryOf } from "../../src/run/write-up.js";
 import { seededRandom } from "../../src/stats/random.js";
 import { exec, folder, ROOT, read, recorded, times } from "../support/folder.js";
-import { serve } from "../support/server.js";
+import { completion, serve } from "../support/server.js";
 
 let server;
 beforeEach(async () => {
@@ -366,4 +368,53 @@ test("items that were picked for being unstable are tested on fresh baseline run
   expect(comparison.tables.comparisons).toMatchObject([{ spread_p: null, spread_p_these: null }]);
   expect(comparison.headline).toMatch(/ran on items picked from those of “r v1”/);
   expect(await comparison.confirm()).toMatchObject({ confirmed: true, calls: { new: 80 } });
+});
+
+test("a confirmation that is in a log of 0.1.0 is found again", async () => {
+  const comparison = compare(
+    await history("rubric", { log: `${ROOT}/data/code-review/calls.jsonl`, versions: [1, 2, 3] }),
+  );
+  expect([comparison.winner, comparison.headline]).toEqual([null, expect.stringContaining("none tells items apart")]);
+  const { calls, confirmed } = await comparison.confirm({ version: "v2", offline: true });
+  expect([calls.reused, confirmed]).toEqual([160, false]);
+});
+
+test("a clear difference has an interval of sizes, as its claim has", async () => {
+  const votes = (right) => {
+    const cell = (hits) => [...times(hits, "yes"), ...times(10 - hits, "no")];
+    const answers = recorded(Object.fromEntries(items.map(({ id }, i) => [id, cell(right(i))])));
+    return labelVotes({ answers, items: items.map(({ id }) => ({ id, gold: "yes" })) });
+  };
+  expect(compare(await votes(() => 9), await votes((i) => (i % 2 ? 4 : 6))).findings[0]).toMatch(
+    /right less often than “v1”: 50% of the time against 90% \(95% CI of the gap \d+ to \d+ points, p/,
+  );
+});
+
+test("a comparison as 0.1.0 published it tests each version against the first", async () => {
+  const page = await pageOf(compare(await version(30), await version(28), await version(6)));
+  const { versions, ...evidence } = unpack(readPayloads(page)[0].source);
+  const { headline } = summaryOf({ ...evidence, versions: { tried: 3, sources: versions.sources, edited: [] } });
+  expect(headline).toMatch(/steadier under “v3” than under “v1”/);
+});
+
+test("with token probabilities, an item's camps have their chances", async () => {
+  const random = seededRandom(3);
+  server.answer = ({ prompt }) => {
+    const low = prompt.includes("noise 30") ? 0.5 : 0.9;
+    const [token, p] = random() < low ? ["20", low] : ["80", 1 - low];
+    const top_logprobs = [
+      ["20", low],
+      ["80", 1 - low],
+    ].map(([token, p]) => ({ token, logprob: Math.log(p) }));
+    const reply = completion(token);
+    reply.choices[0].logprobs = { content: [{ token, logprob: Math.log(p), top_logprobs }] };
+    return reply;
+  };
+  const asked = { items: [{ id: 1 }], probabilities: true };
+  const comparison = compare(await version(30, asked), await version(6, asked));
+  expect(comparison.tables.unstable).toMatchObject([
+    { answers: "20 (90%) and 80 (10%)", score_sd: expect.closeTo(18) },
+  ]);
+  await pageOf(comparison);
+  expect((await comparison.confirm()).confirmed).toBe(true);
 });

@@ -24,7 +24,7 @@ const rangeOf = ({ values }: Camp) => distinct([values[0]!, values.at(-1)!].map(
 const bandText = (band: Band | undefined) =>
   band ? `Band ${quote(band.label)}${band.description ? `: ${band.description}` : ""}` : "";
 
-/** The item, what the judge says of it and why, and what it should say. */
+/** The item, what the judge should say of it, and what it does say and why. */
 export function troublePanels(trouble: Trouble): Excerpt["panels"] {
   const { cell, gold, bands } = trouble;
   const fields = Object.entries(cell.facts.fields ?? {});
@@ -34,7 +34,7 @@ export function troublePanels(trouble: Trouble): Excerpt["panels"] {
     text: [rangeOf(camp), bandText(camp.band), camp.reasoning && `It wrote: “${clipMiddle(camp.reasoning, PASSAGE)}”`],
   }));
   const truth = gold !== null && { label: "Gold", text: [written(gold), bandText(bandOf(bands, gold as number))] };
-  return [{ label: "The item", text: item }, ...camps, ...(truth ? [truth] : [])]
+  return [{ label: "The item", text: item }, ...(truth ? [truth] : []), ...camps]
     .map(({ label, text }) => ({ label, text: text.filter(Boolean).join("\n") }))
     .filter(({ text }) => text);
 }

@@ -36,7 +36,7 @@ export interface Trouble {
   bands: Band[];
 }
 
-/** A label is given steadily if it has this share of the answers. */
+/** A label or a band is given steadily if it has this share of the answers. */
 const STEADY = 0.8;
 /** A miss under this share of the range of all scores and gold is not worth an edit. */
 const SMALL_MISS = 0.1;
@@ -62,10 +62,12 @@ export function troublesOf(
     all.flatMap(({ camps, gold, miss }) => (miss === null ? [] : [gold, ...camps.flatMap(({ values }) => values)])),
     Number,
   );
-  const isWrong = ({ camps: [first], gold, miss, spread }: Trouble) =>
-    miss === null
-      ? gold !== null && first!.share >= STEADY && first!.values[0] !== gold
-      : Math.abs(miss) > Math.max(2 * spread, SMALL_MISS * (high - low));
+  function isWrong({ camps, gold, miss, spread }: Trouble): boolean {
+    const usual = camps.find(({ share }) => share >= STEADY);
+    if (miss === null) return gold !== null && usual !== undefined && usual.values[0] !== gold;
+    const keepsToABand = usual !== undefined || camps.every(({ band }) => band === camps[0]!.band);
+    return keepsToABand && Math.abs(miss) > Math.max(2 * spread, SMALL_MISS * (high - low));
+  }
   return {
     unstable: descending(
       all.filter(({ camps }) => camps.length > 1),
