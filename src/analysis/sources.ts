@@ -4,7 +4,7 @@ import type { SampledBecause } from "../evidence/chances.js";
 import { distributionOf, OBSTACLES } from "../evidence/chances.js";
 import type { RowOf } from "../evidence/columns.js";
 import { CELLS, SOURCES } from "../evidence/tables.js";
-import type { Cell, Evidence } from "../evidence/types.js";
+import type { Cell, Evidence, Sample } from "../evidence/types.js";
 import type { Answers } from "../stats/index.js";
 import { isSampled, massOf, sharesOf } from "../stats/index.js";
 import { called, meanRuns } from "./sentences.js";
@@ -65,7 +65,7 @@ export function sources(evidence: Evidence, cells: readonly Cell[]): Contributio
       ? "All figures"
       : `The figures of ${whole(served.length)} of ${count(cells.length, "cell")}`;
   const origin = own
-    ? "the model's own token probabilities at this temperature, without any cut-offs of the server's"
+    ? "the model's own token probabilities at this temperature, without the server's cut-offs and penalties"
     : "token probabilities, as the server samples from them";
   return {
     tables: { distribution },
@@ -93,16 +93,17 @@ export function sources(evidence: Evidence, cells: readonly Cell[]): Contributio
     methods:
       served.length > 0
         ? [
-            "Token probabilities were checked to agree between calls, and the answers drawn to fit them. Intervals allow for the probability that is missing, and for the variation between calls.",
+            "Where token probabilities served, a cell's figures are computed from its distribution and not from its few samples. The probabilities were checked to agree between calls, and the answers drawn to fit them. Intervals allow for the probability that is missing, and for the variation between calls.",
           ]
         : [],
   };
 }
 
 const HINT =
-  "Every answer was a bare value, so `probabilities: true` could give these figures from three calls an item.";
+  "Every answer was a bare value, so `probabilities: true` could give these figures from three calls a cell.";
 
 function couldUseProbabilities({ conditions, samples, versions }: Evidence, cells: readonly Cell[]): boolean {
   const served = conditions.every(({ model, format }) => model?.endpoint.startsWith("http") && format === "bare");
-  return served && !versions && meanRuns(cells) > FEW_RUNS && samples.every(({ compliant }) => compliant);
+  const isBare = ({ compliant, reasoning_tokens }: Sample) => compliant && !reasoning_tokens;
+  return served && !versions && meanRuns(cells) > FEW_RUNS && samples.every(isBare);
 }

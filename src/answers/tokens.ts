@@ -25,8 +25,6 @@ export type Obstacle = "reasoning" | "split" | "garbled" | "unread";
 /** One entry for each token, so that temperature can be applied before spellings are summed. */
 export type VerdictTokens<T> = { alternatives: { logprob: number; value: T | undefined }[] } | { reason: Obstacle };
 
-/** What servers give for a token outside their top. */
-const NO_LOGPROB = -9999;
 /** Up to this much probability on tokens that start several values counts as missing. More would bias the rest. */
 const MAX_UNTOLD = 0.01;
 /** A lead-in such as `{"score": ` or `The answer is` is one short clause. Anything more may have swayed the verdict. */
@@ -58,10 +56,8 @@ export function verdictTokens<T>(
   const drawn = tokens[index]!;
   if (isGarbled(drawn)) return { reason: "garbled" };
 
-  const listed = drawn.top.filter(([, logprob]) => logprob > NO_LOGPROB);
-  const top = listed.some(([token]) => token === drawn.token)
-    ? listed
-    : [...listed, [drawn.token, drawn.logprob] as const];
+  const isListed = drawn.top.some(([token]) => token === drawn.token);
+  const top = isListed ? drawn.top : [...drawn.top, [drawn.token, drawn.logprob] as const];
   const stems = top.map(([token]) => stem(written + token));
   const own = stem(written + drawn.token);
   const startedBy = values ? labelsStartedBy(values, stems, own) : numbersStartedBy(scale!, tokens, index);
@@ -121,10 +117,7 @@ function decidingToken(tokens: readonly Token[], start: number, shared: string):
 }
 
 function isGarbled({ logprob, top }: Token): boolean {
-  const logprobs = top.map(([, value]) => value);
-  const known = logprobs.filter((value) => value > NO_LOGPROB);
-  const placeholders = known.length < logprobs.length && known.every((value) => value === 0);
-  return !(logprob > NO_LOGPROB && logprob < 0.01) || known.length === 0 || placeholders || !(mass(logprobs) < 1.02);
+  return !Number.isFinite(logprob) || top.length === 0 || !(mass(top.map(([, other]) => other)) < 1.02);
 }
 
 /** A longer label is ruled out where the tokenizer has a longer token for it, as `no` is not how it starts `none`. */

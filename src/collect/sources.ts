@@ -91,6 +91,7 @@ export function fromModel<Settings>(
   }
   const own = (all: Survey[]) => all.slice(0, plan.cells.length);
   let surveys = surveyAll();
+  const atWorst = chances ? surveyPlan(session, drawable, chances.atWorst) : surveys;
   const surveyedAt = session.log.contents.size;
   const helperCalls = (answers: (survey: Survey) => readonly unknown[]) =>
     Math.ceil(sum(surveys, (survey) => answers(survey).length * (design.helperCalls?.(survey.cell.item.id) ?? 0)));
@@ -99,7 +100,7 @@ export function fromModel<Settings>(
     const hasAsked = plan.continuesLatest || surveys.every(({ missing }) => missing.length === 0);
     approvePlan(
       session,
-      surveys,
+      atWorst,
       quota,
       helperCalls((survey) => (hasAsked ? survey.missing : survey.samples)),
     );
@@ -119,7 +120,7 @@ export function fromModel<Settings>(
     notices,
     preview: () =>
       withHelpers(
-        { ...previewOf(session, own(surveys)), atBest: chances && callsAtBest(session, drawable.cells, chances) },
+        { ...previewOf(session, own(atWorst)), atBest: chances && callsAtBest(session, drawable.cells, chances) },
         helperCalls(({ samples }) => samples),
       ),
     async gather() {

@@ -7,11 +7,11 @@ import type { Sample } from "./types.js";
 /** Why a cell was sampled although probabilities were asked for. Each finishes "… were sampled, because". */
 export const OBSTACLES = {
   absent: "the model gave no token probabilities",
-  garbled: "the token probabilities did not spell the answer",
+  garbled: "the token probabilities were garbled",
   reasoning: "the verdict follows reasoning, which decides it",
   split: "a value spans tokens that cannot be told apart",
   several: "one answer holds several values",
-  unread: "an answer could not be read",
+  unread: "an answer was unreadable or cut short",
   mass: "too much of the probability was missing",
   drift: "the probabilities changed from call to call",
   misfit: "the answers drawn did not fit the probabilities",

@@ -18,13 +18,17 @@ function streamBody(request: Request): ChatBody {
   return stream_options ? { ...body, stream_options } : body;
 }
 
+/** An experiment may connect to its server more than once, and need not be refused each time. */
+const learnt = new WeakMap<Server, Adaptations>();
+
 /** An OpenAI-compatible server, through the SDK. */
 export async function serverBackend(server: Server, streamed: boolean): Promise<Backend> {
   const client = await createClient(server, await jsonFetch(server, streamed));
   buildOnce(client);
   // Node loads its web classes on first use, which would otherwise count in the first calls' latency.
   new Headers();
-  const adaptations = new Adaptations();
+  const adaptations = learnt.get(server) ?? new Adaptations();
+  learnt.set(server, adaptations);
 
   async function send(body: ChatBody, signal: AbortSignal): Promise<Exchange> {
     if (!streamed) {

@@ -47,6 +47,11 @@ export class StoredAttempt implements Attempt {
     return this.reread?.().logprobs;
   }
 
+  /** Read back only beside token probabilities, which mean little after thinking. */
+  get reasoning(): string | undefined {
+    return this.reread?.().reasoning;
+  }
+
   get at(): string {
     return this.names.slice(0, this.names.indexOf("\n"));
   }

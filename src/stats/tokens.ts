@@ -67,19 +67,19 @@ const FIT_LEVEL = 0.01;
 const TOLERANCE = 0.2;
 
 /**
- * Whether sampled values, from any number of cells, fit their distributions. Their total surprise (−log chance) is
- * compared with that of seeded draws. `surprise` is over its expected value: below 1, the values vary too little.
+ * Whether sampled values, from any number of cells, fit their distributions. Their total surprise (−log chance) must be
+ * near its expected value, or else no rarity among that of seeded draws. Too little means that they vary too little.
  */
-export function samplesFit<T>(draws: readonly Draw<T>[]): { p: number; surprise: number; fits: boolean } {
+export function samplesFit<T>(draws: readonly Draw<T>[]): { fits: boolean } {
+  const each = draws.map(({ chances }) => [...chances.values(), missingFrom(chances.values())]);
+  const observed = sum(draws, ({ chances, value }, i) => surpriseAt(chances.get(value) ?? each[i]!.at(-1)!));
+  const expected = sum(each, (outcomes) => sum(outcomes, (chance) => chance * surpriseAt(chance)));
+  if (Math.abs(observed - expected) <= TOLERANCE * expected) return { fits: true };
+
   const random = seededRandom("fit");
   const simulated = new Float64Array(SIMULATIONS);
-  let [observed, expected] = [0, 0];
-  for (const { chances, value } of draws) {
-    const missing = missingFrom(chances.values());
-    const outcomes = [...chances.values(), missing];
+  for (const outcomes of each) {
     const surprises = outcomes.map(surpriseAt);
-    observed += surpriseAt(chances.get(value) ?? missing);
-    expected += sum(outcomes, (chance, i) => chance * surprises[i]!);
     for (let trial = 0; trial < SIMULATIONS; trial++) {
       let at = 0;
       for (let left = random(); at < outcomes.length - 1 && left >= outcomes[at]!; at++) left -= outcomes[at]!;
@@ -87,9 +87,7 @@ export function samplesFit<T>(draws: readonly Draw<T>[]): { p: number; surprise:
     }
   }
   const beyond = (sign: number) => 1 + simulated.filter((total) => sign * (total - observed) >= -1e-9).length;
-  const p = Math.min(1, (2 * Math.min(beyond(1), beyond(-1))) / (SIMULATIONS + 1));
-  const surprise = observed === expected ? 1 : observed / expected;
-  return { p, surprise, fits: p > FIT_LEVEL || Math.abs(surprise - 1) <= TOLERANCE };
+  return { fits: (2 * Math.min(beyond(1), beyond(-1))) / (SIMULATIONS + 1) > FIT_LEVEL };
 }
 
 /** One sampled token: the log-probabilities listed for its place, and its position among them, or −1. */

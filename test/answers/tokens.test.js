@@ -119,18 +119,7 @@ test.each([
   [[{ token: "5", logprob: -0.1, top: [["5", -0.1]] }]],
   [[{ token: "4", logprob: -0.1, top: [] }]],
   [[{ token: "4", logprob: Number.NaN, top: [["4", -0.1]] }]],
-  [
-    [
-      {
-        token: "4",
-        logprob: 0,
-        top: [
-          ["4", 0],
-          ["5", -9999],
-        ],
-      },
-    ],
-  ],
+  [[{ token: "4", logprob: -Infinity, top: [["5", -0.1]] }]],
   [
     [
       {

@@ -1,7 +1,9 @@
 import { decide, history, labelVotes, pairwiseVotes, report, scoreRuns, verify } from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/stats/random.js";
-import { folder } from "../support/folder.js";
+import { serveBatches } from "../support/batch-server.js";
+import { folder, times } from "../support/folder.js";
+import { nativeAnswer, providersAt } from "../support/provider-servers.js";
 import { completion, serve } from "../support/server.js";
 
 beforeEach(() => void folder());
@@ -14,6 +16,7 @@ function heated(chances, temperature = 1) {
   const total = raised.reduce((sum, [, p]) => sum + p, 0);
   return Object.fromEntries(raised.map(([token, p]) => [token, p / total]));
 }
+const sourcesIn = ({ tables }) => tables.cells.map(({ source }) => source);
 const meanOf = (chances) => Object.entries(chances).reduce((sum, [token, p]) => sum + Number(token) * p, 0);
 
 const SHAPES = {
@@ -101,6 +104,7 @@ test("the page says where its figures came from and verifies, and a replay makes
   const { server, result } = await score(model(), { name: "s" });
   expect(result.findings[0]).toMatch(/^All figures come from the model's own token probabilities at this temperature/);
   expect((await verify(await report({ sections: [result] }))).verdict).toBe("verified");
+  expect((await verify(await report({ sections: [result], omitText: true }))).verdict).toBe("verified");
   const [replayed] = await history("s");
   expect([replayed.tables.cells, server.calls.length]).toEqual([result.tables.cells, 12]);
 });
@@ -115,19 +119,52 @@ test("top_p cuts the tail", async () => {
 describe("a cell is sampled up to `runs` where", () => {
   const refusing = (call) =>
     call.body.logprobs ? call.send(400, { error: { message: "logprobs is not supported", param: "logprobs" } }) : "70";
-  const drifting = (own, _, { index }) => (index % 3 === 1 ? { 70: 0.2, 80: 0.3, 90: 0.5 } : own);
+  const asked = new Map();
+  const drifting = (own, _, { prompt }) =>
+    asked.set(prompt, (asked.get(prompt) ?? 0) + 1).get(prompt) === 2 ? { 70: 0.2, 80: 0.3, 90: 0.5 } : own;
   const garbling = (call) => {
     const reply = model()(call);
     reply.choices[0].logprobs.content[0].token = "zzz";
+    return reply;
+  };
+  const placeholders = (call) => {
+    const reply = model()(call);
+    const [drawn] = reply.choices[0].logprobs.content;
+    drawn.logprob = 0;
+    for (const other of drawn.top_logprobs) other.logprob = other.token === drawn.token ? 0 : -9999;
+    return reply;
+  };
+  const thinking = (before) => (call) => {
+    const reply = model({ before })(call);
+    const { message } = reply.choices[0];
+    Object.assign(message, { content: message.content.slice(-2), reasoning: "Maybe 70" });
+    return reply;
+  };
+  const gemini = (call) =>
+    call.body.logprobs
+      ? call.send(400, [
+          {
+            error: { code: 400, message: 'Invalid JSON payload received. Unknown name "logprobs": Cannot find field.' },
+          },
+        ])
+      : "70";
+  const cutShort = (call) => {
+    const reply = model()(call);
+    reply.choices[0].finish_reason = "length";
     return reply;
   };
   const thoughts = "The comment names the bug . It gives an example too , and no fix . Score :"
     .split(" ")
     .map((word) => `${word} `);
   test.each([
-    ["the server ignores the request", () => "70", /gave no token probabilities/],
+    ["the server ignores the request, as Anthropic does", () => "70", /gave no token probabilities/],
     ["the server refuses it", refusing, /gave no token probabilities/],
-    ["the tokens are garbled", garbling, /did not spell the answer/],
+    ["the server knows no such field, as Gemini does", gemini, /gave no token probabilities/],
+    ["they are only 0 and -9999, as DeepSeek's have been", placeholders, /were garbled/],
+    ["the tokens mix thinking and answer, as Ollama's do", thinking(["Maybe", " 70", "\n"]), /follows reasoning/],
+    ["the thinking is not among the tokens", thinking([]), /follows reasoning/],
+    ["an answer is cut short", cutShort, /cut short/],
+    ["the tokens are garbled", garbling, /were garbled/],
     ["the verdict follows reasoning", model({ before: thoughts }), /follows reasoning/],
     ["a score is written digit by digit", model({ chances: () => ({ 7: 0.6, 8: 0.4 }), after: ["5"] }), /spans tokens/],
     ["mass is missing", model({ reported: () => ({ 70: 0.4, 80: 0.24, 90: 0.16, The: 0.2 }) }), /was missing/],
@@ -138,20 +175,157 @@ describe("a cell is sampled up to `runs` where", () => {
       /did not fit/,
     ],
   ])("%s", async (_, answer, why) => {
-    const { result } = await score(answer, { params: {}, concurrency: 1 });
+    const { result } = await score(answer, { params: {} });
     expect(result.tables.cells).toMatchObject(items.map(() => ({ source: "samples", n: 10, mass: null })));
     expect(result.warnings.join()).toMatch(why);
     expect(result.complete).toBe(true);
   });
 
-  test("that is so of it alone, and within the budget", async () => {
-    const answer = (call) => (call.prompt.endsWith("c") ? "70" : model()(call));
-    const { result } = await score(answer, { params: {} });
-    expect(result.tables.cells.map(({ n }) => n)).toEqual([3, 3, 10, 3]);
-    expect(result.warnings).toEqual(["“c” was sampled, because the model gave no token probabilities."]);
-    const { server } = await score(() => "70", { budget: { calls: 15 }, log: false });
-    expect(server.calls).toHaveLength(15);
+  const mixed =
+    (answer = model()) =>
+    (call) =>
+      call.prompt.endsWith("a") ? "70" : answer(call);
+
+  test("that is so of it alone", async () => {
+    const { result } = await score(mixed());
+    expect(result.tables.cells).toMatchObject([
+      { n: 10, source: "samples" },
+      ...times(3, { n: 3, source: "probabilities" }),
+    ]);
+    expect(result.warnings).toEqual(["“a” was sampled, because the model gave no token probabilities."]);
+    expect(result.findings[0]).toMatch(/^The figures of 3 of 4 cells come from/);
   });
+
+  test("the budget allows, once every cell has had its three calls", async () => {
+    const { server, result } = await score(mixed(), { params: {}, budget: { calls: 15 }, concurrency: 1 });
+    expect([server.calls.length, result.complete]).toEqual([15, false]);
+    expect(result.tables.cells).toMatchObject([{ n: 6 }, ...times(3, { n: 3, source: "probabilities" })]);
+  });
+
+  test("the model is a function, which is sent no field for them", async () => {
+    const sent = [];
+    const call = ({ params }) => String(69 + Math.sign(sent.push(params)));
+    const { result } = await score(undefined, { model: { name: "own", call } });
+    expect(sent).toEqual(times(40, { temperature: 0.5 }));
+    expect(result.warnings).toContain("Every cell was sampled, because the model gave no token probabilities.");
+  });
+
+  test("the model is one of the AI SDK", async () => {
+    const server = await serve((call) => nativeAnswer(call, "70"));
+    const { result } = await score(undefined, {
+      model: providersAt(server).anthropic("claude-haiku-4-5"),
+      params: { max_tokens: 5 },
+    });
+    expect(server.calls.map(({ raw }) => raw.includes("logprobs"))).toEqual(times(40, false));
+    expect(result.warnings).toContain("Every cell was sampled, because the model gave no token probabilities.");
+  });
+
+  test("one answer holds several criteria, but not where each is asked apart", async () => {
+    const criteria = ["clear", "right"];
+    const together = await score(() => '{"clear": 70, "right": 80}', { criteria });
+    expect(together.server.calls).toHaveLength(40);
+    expect(together.result.warnings.join()).toContain("one answer holds several values");
+    const chances = ({ prompt }) => (prompt.startsWith("clear") ? CHANCES : { 10: 0.5, 20: 0.5 });
+    const { server, result } = await score(model({ chances }), { criteria, prompt: "{{criterion}} {{id}}" });
+    expect(server.calls).toHaveLength(24);
+    expect(result.tables.cells.filter(({ item }) => item === "b")).toMatchObject([
+      { criterion: "clear", score_mean: expect.closeTo(meanOf(heated(CHANCES, 0.5))) },
+      { criterion: "right", score_mean: expect.closeTo(15) },
+    ]);
+  });
+});
+
+test("a refused top 20 is asked for again at 5, as Azure needs", async () => {
+  const answer = model();
+  const message = "Invalid value for 'top_logprobs': must be less than or equal to 5.";
+  const { server, result } = await score(
+    (call) => (call.body.top_logprobs > 5 ? call.send(400, { error: { message } }) : answer(call)),
+    { concurrency: 1 },
+  );
+  expect(server.calls.map(({ body }) => body.top_logprobs)).toEqual([20, ...times(12, 5)]);
+  expect(sourcesIn(result)).toEqual(times(4, "probabilities"));
+});
+
+test("at temperature 0 the likeliest value is certain", async () => {
+  const greedy = () => ({
+    ...completion(""),
+    choices: [{ message: { content: "70" }, finish_reason: "stop", logprobs: SHAPES.openai([["70", CHANCES]]) }],
+  });
+  const { result } = await score(greedy, { params: { temperature: 0 } });
+  expect(result.tables.cells).toMatchObject(times(4, { source: "probabilities", n: 3, score_mean: 70, score_sd: 0 }));
+});
+
+test("conditions on temperature take three calls a cell at most, and each call is counted once", async () => {
+  const at = (temperature) => ({ params: { temperature } });
+  const { server, result } = await score(model(), { conditions: { cold: at(0.3), mild: at(0.6), plain: at(1) } });
+  expect([server.calls.length, result.calls.new]).toEqual([34, 34]);
+  expect(result.tables.conditions).toMatchObject(
+    [0.3, 0.6, 1].map((temperature) => ({ score_mean: expect.closeTo(meanOf(heated(CHANCES, temperature))) })),
+  );
+});
+
+test("a comparison shows a shift that three samples a cell could not, and no shift where there is none", async () => {
+  const chances = ({ prompt }) => (prompt.startsWith("Kind") ? { 70: 0.3, 80: 0.3, 90: 0.4 } : CHANCES);
+  const conditions = { plain: {}, kind: { prompt: "Kind {{id}}" }, same: { prompt: "Same {{id}}" } };
+  const { result } = await score(model({ chances }), { conditions, params: {} });
+  const [kind, same] = result.tables.comparisons;
+  expect([kind.mean_shift, same.mean_shift]).toEqual([expect.closeTo(4), expect.closeTo(0)]);
+  expect(kind.shift_p).toBeLessThan(0.01);
+  expect(same.shift_p).toBeGreaterThan(0.5);
+});
+
+test("an interval is narrow, and widens with missing mass and with variation between calls", async () => {
+  async function width(reported) {
+    const [cell] = (await score(model({ reported }), { params: {} })).result.tables.cells;
+    expect(cell.source).toBe("probabilities");
+    return cell.score_mean_hi - cell.score_mean_lo;
+  }
+  const plain = await width();
+  expect(plain).toBeLessThan(1);
+  expect(await width((own) => ({ ...own, 70: 0.485, The: 0.015 }))).toBeGreaterThan(1.2 * plain);
+  expect(await width((own, _, { index }) => (index % 2 ? { 70: 0.45, 80: 0.3, 90: 0.25 } : own))).toBeGreaterThan(
+    1.2 * plain,
+  );
+});
+
+describe("a failed call", () => {
+  const down = (call) => call.send(500, { error: { message: "down" } });
+
+  test("leaves two to serve, replays as it was, and is made again by the next run", async () => {
+    const answer = model();
+    const asking = { name: "s", params: {}, retries: 0 };
+    const { server, result } = await score((call) => (call.index === 4 ? down(call) : answer(call)), asking);
+    expect([server.calls.length, result.calls.failed]).toEqual([12, 1]);
+    expect(sourcesIn(result)).toEqual(times(4, "probabilities"));
+    expect((await history("s"))[0].tables.cells).toEqual(result.tables.cells);
+    const again = await score(undefined, { ...asking, model: server.model });
+    expect(again.result.calls).toEqual({ new: 1, reused: 11, failed: 0 });
+  });
+
+  test("is checked like any other once it has been made again", async () => {
+    const asking = { params: {}, retries: 0, items: items.slice(0, 1) };
+    const { server } = await score(down, asking).catch((error) => error);
+    server.answer = model({ reported: () => ({ 70: 0.001, 80: 0.001, 90: 0.001, 10: 0.997 }) });
+    const again = { ...asking, model: server.model };
+    expect((await score(undefined, { ...again, dryRun: true })).result.preview.calls.new).toBe(10);
+    expect((await score(undefined, again)).result.tables.cells).toMatchObject([{ source: "samples", n: 10 }]);
+  });
+});
+
+test("a batch takes the same three calls a cell", async () => {
+  const answer = model();
+  const batches = await serveBatches((body) => ({ status_code: 200, body: answer({ body }) }));
+  const { result } = await score(undefined, { model: batches.model, batch: true });
+  expect(batches.requests.map(({ length }) => length)).toEqual([11, 1]);
+  expect(sourcesIn(result)).toEqual(times(4, "probabilities"));
+});
+
+test("a gate judges the figures of the distributions, and asks afresh each time", async () => {
+  const gated = { threshold: 80, params: {}, expect: { flip_chance: { max: 0.51 } } };
+  const { server, result } = await score(model(), gated);
+  const again = await score(undefined, { ...gated, model: server.model });
+  expect(result.tables.expectations).toMatchObject(times(4, { value: expect.closeTo(0.5), passed: true }));
+  expect([result.calls.new, again.result.calls.new]).toEqual([12, 12]);
 });
 
 test("a dry run gives the calls at best and at worst", async () => {

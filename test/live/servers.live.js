@@ -73,6 +73,55 @@ describe.each([
     expect(await decide(question)).toMatchObject({ decided: true, malformed: 0 });
   });
 
+  describe("token probabilities", () => {
+    // A small model gives the bare value only after a few examples.
+    const shown = (examples, question) => ({
+      model,
+      prompt: [
+        ...Object.entries(examples).flatMap(([asked, answer]) => [
+          { role: "user", content: asked },
+          { role: "assistant", content: answer },
+        ]),
+        { role: "user", content: question },
+      ],
+      probabilities: true,
+      params: { temperature: 0.3, max_tokens: 12 },
+      concurrency: 1,
+    });
+    const rating = (write) => ({
+      ...shown({ "Awful.": write(1), "Perfect.": write(5), "Okay.": write(3) }, "Not what I expected."),
+      system: "Rate the review from 1 to 5.",
+      runs: 6,
+    });
+
+    test.each([
+      ["bare", String],
+      ["inside JSON", (score) => `{"score": ${score}}`],
+    ])("give a score's distribution in three calls, %s", async (_, write) => {
+      const result = await scoreRuns({ ...rating(write), scale: [1, 5], seedPerRep: 1 });
+      await expectWhole(result);
+      expect([result.calls.new, result.tables.cells[0].source]).toEqual([3, "probabilities"]);
+      expect(result.tables.distribution.length).toBeGreaterThan(1);
+      expect(result.findings[0]).toMatch(program === "ollama" ? /the model's own/ : /as the server samples/);
+    });
+
+    test("give way to samples where a first digit does not tell the score", async () => {
+      const result = await scoreRuns({ ...rating(String), scale: [0, 100], seedPerRep: 1 });
+      expect(result.tables.cells).toMatchObject([{ source: "samples", n: 6 }]);
+      expect(result.warnings.join()).toContain("spans tokens");
+    });
+
+    test("decide in two calls", async () => {
+      const decision = await decide({
+        ...shown({ "Awful.": "negative", "Perfect.": "positive" }, "A wonderful kettle. I love it."),
+        system: "Answer positive or negative.",
+        labels: ["positive", "negative"],
+      });
+      expect(decision).toMatchObject({ decided: true, calls: { new: 2 } });
+      expect(decision.probabilities[decision.label]).toBeGreaterThan(0.5);
+    });
+  });
+
   test("issueCoverage with a judge, and discoverIssues", async () => {
     const match = { model, votes: 1, params: { max_tokens: 20 } };
     const result = await issueCoverage({

@@ -19,14 +19,21 @@ export interface Shown {
 
 /** The token probabilities at an answer's verdict, or why it has none that could serve. */
 export function shownBy(attempt: Attempt, read: Reader, expected: Expected): Shown | SampledBecause {
-  const given = tokenProbabilities(attempt);
-  if (!given) return attempt.logprobs ? "garbled" : "absent";
-  const value = attempt.outcome === "answered" ? read(attempt.text) : undefined;
-  if (attempt.reasoning_tokens) return "reasoning";
+  if (attempt.outcome !== "answered") return "unread";
+  const { logprobs, text } = attempt;
+  const given = tokenProbabilities({ logprobs });
+  if (!given) return logprobs ? "garbled" : "absent";
+  if (attempt.reasoning_tokens || attempt.reasoning?.trim()) return "reasoning";
+  const value = read(text);
   if (value === undefined) return "unread";
-  const verdict = verdictTokens(given.tokens, read, { ...expected, text: attempt.text });
-  return "reason" in verdict ? verdict.reason : { ...verdict, value, postSampling: given.postSampling };
+  const verdict = verdictTokens(given.tokens, read, { ...expected, text });
+  if ("reason" in verdict) return verdict.reason;
+  const { postSampling } = given;
+  return isPlaceholder(verdict.alternatives) && !postSampling ? "garbled" : { ...verdict, value, postSampling };
 }
+
+/** Only a cut-off leaves a token no rival. Some servers write 0 for whichever was drawn, and −9999 for all others. */
+const isPlaceholder = ([first, ...rivals]: Shown["alternatives"]) => first?.logprob === 0 && rivals.length === 0;
 
 /** The temperature and `top_p` that a request asks for. Servers take 1 for either where none is sent. */
 export function samplerOf({ params }: Pick<Condition, "params">): Sampler {
@@ -56,7 +63,7 @@ export function chancesOf(
  * Whether a server applies the temperature before it reports, from one prompt asked at `temperature` and at 1. Temperature
  * divides the gaps between log-probabilities, so they differ in that ratio if it does. Undefined if they cannot tell.
  */
-export function appliesTemperature(asked: Attempt, atOne: Attempt, temperature: number): boolean | undefined {
+export function appliesTemperature(asked: Attempt, atOne: Attempt, { temperature }: Sampler): boolean | undefined {
   const [own, plain] = [asked, atOne].map((attempt) => new Map(tokenProbabilities(attempt)?.tokens[0]?.top));
   const shared = [...own!.keys()].filter((token) => plain!.has(token));
   const spread = (top: Map<string, number>) => deviation(shared, (token) => top.get(token));

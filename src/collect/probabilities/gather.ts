@@ -1,5 +1,6 @@
 import { sum } from "d3-array";
 import type { ChanceStage } from "../../evidence/chances.js";
+import { writeChances } from "../../evidence/chances.js";
 import type { PlannedCell } from "../../plan/types.js";
 import type { Survey } from "../../sampling/reuse.js";
 import type { Session } from "../../sampling/session.js";
@@ -17,17 +18,28 @@ export function gatherChances(
   const stages = new Map<string, ChanceStage>();
   let next = 0;
   for (const survey of surveys) {
-    const { columns, stage } = chances.outcomeOf(survey);
-    if (stage) stages.set(survey.cell.condition.name, stage);
-    for (const attempt of survey.samples) if (attempt) Object.assign(gathered.samples[next++]!, columns(attempt));
+    const { cell, samples } = survey;
+    const trial = chances.trialOf(cell);
+    const calls = trial.chancesIn(survey);
+    for (const attempt of samples.filter((attempt) => attempt !== undefined)) {
+      const call = calls.get(attempt);
+      if (call) stages.set(cell.condition.name, call.postSampling ? "sampler" : "model");
+      Object.assign(gathered.samples[next++]!, {
+        chances: call ? writeChances(call.chances) : null,
+        sampled_because: trial.obstacleTo(cell) ?? null,
+      });
+    }
   }
-  const { calls } = gather(session, probes);
+  // Where a condition asks at temperature 1 anyway, its first sample is the probe.
+  const counted = new Set(surveys.map(({ samples }) => samples[0]?.id));
+  const { calls } = gather(
+    session,
+    probes.filter(({ samples }) => !counted.has(samples[0]?.id)),
+  );
   for (const key of ["new", "reused", "failed"] as const) gathered.calls[key] += calls[key];
   return { ...gathered, stages };
 }
 
 /** The new calls that it takes if the probabilities serve wherever they still may. */
-export function callsAtBest(session: Session, cells: PlannedCell[], chances: ByProbabilities): number {
-  const surveys = surveyPlan(session, { cells }, (soFar, cell) => chances.quota(soFar, cell, true));
-  return sum(surveys, ({ missing }) => missing.length);
-}
+export const callsAtBest = (session: Session, cells: PlannedCell[], { atBest }: ByProbabilities): number =>
+  sum(surveyPlan(session, { cells }, atBest), ({ missing }) => missing.length);

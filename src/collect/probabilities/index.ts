@@ -1,38 +1,13 @@
-import type { Expected } from "../../answers/tokens.js";
-import { distinct, groupBy } from "../../base/collections.js";
-import type { ChanceStage, SampledBecause } from "../../evidence/chances.js";
-import { writeChances } from "../../evidence/chances.js";
+import { groupBy, obtain } from "../../base/collections.js";
 import { planCells } from "../../plan/cells.js";
 import type { Condition, PlannedCell } from "../../plan/types.js";
-import type { Row, Value } from "../../report/types.js";
-import type { Attempt } from "../../sampling/format.js";
 import type { Quota, Survey } from "../../sampling/reuse.js";
 import { stands } from "../../sampling/reuse.js";
-import { callsAgree, massOf, samplesFit } from "../../stats/index.js";
-import type { Reader } from "../reading.js";
-import type { Shown } from "./calls.js";
-import { appliesTemperature, chancesOf, samplerOf, seemsTempered, shownBy } from "./calls.js";
-
-// Drawing by token probabilities: a few calls for each cell, checks on what they show, and samples wherever that fails.
-
-/** Calls for a cell whose probabilities serve. Two are enough where only the likeliest label is wanted. */
-const CALLS = { spread: 3, verdict: 2 };
-/** What is missing always understates a spread, and a far score does so more than a label can. */
-const LEAST_MASS = { scores: 0.98, labels: 0.95 };
-
-/** What has been learnt about one condition's probabilities. */
-interface Trial {
-  cells: PlannedCell[];
-  /** Its first cell at temperature 1. That takes the place of the cell's last call, where it is needed. */
-  probe: PlannedCell;
-  probing?: boolean;
-  /** Set once every cell has had its few calls. */
-  verdict?: { tempered: boolean; fits: boolean };
-}
+import type { VerdictOf } from "./trial.js";
+import { CALLS, Trial } from "./trial.js";
 
 export interface CellReading {
-  /** The reader and the possible values of a cell's one verdict. Undefined where its answer holds several. */
-  of(cell: PlannedCell): { read: Reader; expected: Expected } | undefined;
+  of: VerdictOf;
   /** The quota of a cell that is sampled. */
   sampled: Quota;
   runs: number;
@@ -40,120 +15,72 @@ export interface CellReading {
   verdictOnly: boolean;
 }
 
+/**
+ * Drawing by token probabilities: a few calls for each cell, checks on what they show, and samples wherever those fail.
+ * The samples come last, so that they cannot use up the budget before every cell has had its few calls.
+ */
 export class ByProbabilities {
+  /** The cells that are drawn beside the experiment's own, and give no sample. */
+  readonly probes: PlannedCell[];
   private readonly trials = new Map<Condition, Trial>();
-  private readonly shown = new WeakMap<Attempt, Shown | SampledBecause>();
   private readonly calls: number;
 
   constructor(
     cells: readonly PlannedCell[],
     private readonly reading: CellReading,
   ) {
-    this.calls = Math.min(reading.runs, reading.verdictOnly ? CALLS.verdict : CALLS.spread);
+    this.calls = Math.min(reading.runs, reading.verdictOnly ? CALLS.least : CALLS.most);
+    // Conditions that differ only in temperature share a probe.
+    const probes = new Map<string, PlannedCell>();
     for (const [condition, own] of groupBy(cells, (cell) => cell.condition)) {
-      const { item, model } = own[0]!;
-      const atOne = { ...condition, params: { ...condition.params, temperature: 1 } };
-      const trial = { cells: own, probe: planCells([item], [{ condition: atOne, model }])[0]! };
-      this.trials.set(condition, trial).set(atOne, trial);
+      const probe = atTemperatureOne(own[0]!);
+      const shared = obtain(probes, JSON.stringify([probe.request(0).id, condition.take]), () => probe);
+      this.trials.set(condition, new Trial(own, shared, this.calls, reading.of));
     }
+    this.probes = [...probes.values()];
   }
 
-  /** The cells that are drawn beside the experiment's own, and give no sample. */
-  get probes(): PlannedCell[] {
-    return distinct(this.trials.values()).map(({ probe }) => probe);
+  trialOf({ condition }: PlannedCell): Trial {
+    return this.trials.get(condition)!;
   }
 
-  /** How many more calls a cell needs. One that is yet to be made is taken to fail, or with `atBest` to serve. */
-  quota = (soFar: readonly (Attempt | undefined)[], cell: PlannedCell, atBest = false): number => {
-    const trial = this.trials.get(cell.condition)!;
-    if (cell === trial.probe) return trial.probing ? 1 - soFar.length : 0;
-    const few = soFar.slice(0, this.calls);
-    if (this.obstacle(few, cell) || (!atBest && few.includes(undefined))) return this.reading.sampled(soFar, cell);
-    const wanted = cell === trial.cells[0] && this.needsProbe(few, cell) ? this.calls - 1 : this.calls;
-    // The last call waits for the others, which show whether the probe takes its place.
-    return soFar.length === 0 ? Math.max(1, this.calls - 1) : Math.max(0, wanted - soFar.length);
+  /** What is to be drawn next, going by the calls so far. */
+  quota: Quota = (soFar, cell) => {
+    const trial = this.trials.get(cell.condition);
+    if (!trial) return this.isWanted(cell) ? 1 - soFar.length : 0;
+    if (trial.ruledOut(cell)) return this.reading.sampled(soFar, cell);
+    if (soFar.length < trial.callsFor(cell)) return trial.callsFor(cell) - soFar.length;
+    return trial.settled && trial.obstacleTo(cell) ? this.reading.sampled(soFar, cell) : 0;
   };
 
-  /** Learns from the calls so far. True if that changes what is to be drawn, so that the cells must be surveyed again. */
+  /** The quota if the probabilities fail wherever they still may. */
+  atWorst: Quota = (soFar, cell) => {
+    const trial = this.trials.get(cell.condition);
+    const isOpen = trial && (!trial.settled || !soFar.every((attempt) => stands(attempt, 0)));
+    return this.quota(soFar, cell) || (isOpen ? this.reading.sampled(soFar, cell) : 0);
+  };
+
+  /** The quota if they serve wherever they still may. */
+  atBest: Quota = (soFar, cell) => {
+    const trial = this.trials.get(cell.condition);
+    if (trial?.obstacleTo(cell)) return this.reading.sampled(soFar, cell);
+    return trial && trial.probing === undefined ? this.calls - soFar.length : this.quota(soFar, cell);
+  };
+
+  /** Learns from the calls so far. True if some cell now needs more, so that all must be surveyed again. */
   revise(surveys: readonly Survey[]): boolean {
-    const drawn = new Map(surveys.map(({ cell, samples }) => [cell, samples.slice(0, this.calls)]));
-    const changed = distinct(this.trials.values()).map((trial) => {
-      const { cells, probe } = trial;
-      if (trial.verdict || cells.some((cell) => drawn.get(cell)!.includes(undefined))) return false;
-      const serving = cells.filter((cell) => !this.obstacle(drawn.get(cell)!, cell));
-      const [first] = drawn.get(cells[0]!)!;
-      if (serving.some((cell) => this.needsProbe(drawn.get(cell)!, cell)) && !trial.probing) {
-        trial.probing = true;
-        return true;
-      }
-      const [atOne] = drawn.get(probe)!;
-      if (trial.probing && !atOne) return false;
-
-      const sampler = samplerOf(cells[0]!.condition);
-      const calls = serving.flatMap((cell) => this.callsOf(drawn.get(cell)!, cell));
-      const tempered =
-        (atOne && first && appliesTemperature(first, atOne, sampler.temperature)) ?? seemsTempered(calls, sampler);
-      const { fits } = samplesFit(
-        calls.map((call) => ({ chances: chancesOf(call, sampler, tempered), value: call.value })),
-      );
-      trial.verdict = { tempered, fits };
-      return true;
-    });
-    return changed.includes(true);
+    const surveyOf = new Map(surveys.map((survey) => [survey.cell, survey]));
+    for (const trial of this.trials.values()) trial.review(surveyOf);
+    return surveys.some(({ cell, samples }) => this.quota(samples, cell) > 0);
   }
 
-  /** The further columns of a cell's samples, and what its probabilities stand for if they serve. */
-  outcomeOf({ cell, samples }: Survey): { columns(attempt: Attempt): Row; stage?: ChanceStage } {
-    const { verdict } = this.trials.get(cell.condition)!;
-    const obstacle = this.obstacle(samples.slice(0, this.calls), cell) ?? null;
-    // Probabilities that have not been checked yet are not used.
-    const calls = verdict && !obstacle ? this.callsOf(samples, cell) : [];
-    return {
-      stage: calls[0] && (calls[0].postSampling ? "sampler" : "model"),
-      columns: (attempt) => {
-        const [call] = calls.length > 0 ? this.callsOf([attempt], cell) : [];
-        return { chances: call ? writeChances(this.chances(call, cell)) : null, sampled_because: obstacle };
-      },
-    };
+  private isWanted(probe: PlannedCell): boolean {
+    return [...this.trials.values()].some((trial) => trial.probe === probe && trial.probing);
   }
+}
 
-  private needsProbe(few: readonly (Attempt | undefined)[], cell: PlannedCell): boolean {
-    const { temperature } = samplerOf(cell.condition);
-    const matters = this.calls === CALLS.spread && temperature !== 0 && temperature !== 1;
-    return matters && this.callsOf(few, cell).some(({ postSampling }) => !postSampling);
-  }
-
-  /** Why the cell's probabilities cannot serve, going by its few calls and by its condition's. */
-  private obstacle(few: readonly (Attempt | undefined)[], cell: PlannedCell): SampledBecause | undefined {
-    const verdictOf = this.reading.of(cell);
-    if (!verdictOf) return "several";
-    if (!cell.condition.params.logprobs) return "absent";
-    const own = this.showings(few, cell).find((shown) => typeof shown === "string");
-    const { verdict } = this.trials.get(cell.condition)!;
-    // What is missing depends on the temperature, so it is judged once it is known who applies that.
-    if (own || !verdict) return own;
-    const distribution = { calls: this.callsOf(few, cell).map((call) => this.chances(call, cell)) };
-    if (distribution.calls.length === 0) return undefined;
-    if (massOf(distribution) < LEAST_MASS[verdictOf.expected.scale ? "scores" : "labels"]) return "mass";
-    if (!callsAgree(distribution).agree) return "drift";
-    return verdict.fits ? undefined : "misfit";
-  }
-
-  private chances(call: Shown, { condition }: PlannedCell): Map<Value, number> {
-    return chancesOf(call, samplerOf(condition), this.trials.get(condition)!.verdict!.tempered);
-  }
-
-  private callsOf(attempts: readonly (Attempt | undefined)[], cell: PlannedCell): Shown[] {
-    return this.showings(attempts, cell).filter((shown) => typeof shown === "object");
-  }
-
-  /** A failed call shows nothing: the next run makes it again. */
-  private showings(attempts: readonly (Attempt | undefined)[], cell: PlannedCell): (Shown | SampledBecause)[] {
-    return attempts.flatMap((attempt) => {
-      if (!attempt || !stands(attempt, Infinity)) return [];
-      const { read, expected } = this.reading.of(cell)!;
-      if (!this.shown.has(attempt)) this.shown.set(attempt, shownBy(attempt, read, expected));
-      return this.shown.get(attempt)!;
-    });
-  }
+function atTemperatureOne({ item, condition, model }: PlannedCell): PlannedCell {
+  // One call alone could not keep up a level of concurrency.
+  const atOne = { ...condition, params: { ...condition.params, temperature: 1 }, concurrency: undefined };
+  return planCells([item], [{ condition: atOne, model }])[0]!;
 }
