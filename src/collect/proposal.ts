@@ -20,7 +20,7 @@ export interface Proposal {
   toYaml(replies: Sample[]): string;
 }
 
-interface Task {
+interface ProposalTask {
   /** What the log calls it. */
   role: string;
   prompt: string;
@@ -33,7 +33,7 @@ interface Task {
 /** The calls are an experiment of their own, and so are logged, reused and budgeted like any other. */
 export function prepareProposal(
   about: Evidence,
-  { role, prompt, schema, items }: Task,
+  { role, prompt, schema, items }: ProposalTask,
   options: z.output<typeof proposalOptions>,
   context: Context,
 ): Proposal["collect"] {

@@ -58,7 +58,7 @@ export interface Criteria<Settings = unknown> {
 export type Limits = Record<string, { min?: number; max?: number }>;
 
 /** A version, and the one that it is tested against. */
-export interface Step {
+export interface VersionStep {
   baseline: string;
   version: string;
   /** Whether it ran on items that were picked from the baseline's, whose runs may be why they were picked. */
@@ -77,7 +77,7 @@ export interface Versions {
   /** Whether that take is on items that no version was asked about. */
   unseen?: boolean;
   /** The latest edit last. Default: each version against the first. */
-  steps?: Step[];
+  steps?: VersionStep[];
   /** For each condition, the version that it must beat to be confirmed. Default: the first. */
   rivals?: string[];
   /** Versions that were stopped before their end. */

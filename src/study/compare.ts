@@ -12,7 +12,7 @@ import { runsOf } from "../sampling/takes.js";
 import { checkComparable, combined, editedItems } from "./combine.js";
 import { drawAfresh } from "./confirm.js";
 import { numberInHistory, rubricsIn } from "./history.js";
-import type { Entry, Lineage, Version } from "./lineage.js";
+import type { Lineage, NumberedResult, Version } from "./lineage.js";
 import { isUnfinished, lineageOf, versionCalled } from "./lineage.js";
 
 export interface CompareOptions {
@@ -83,7 +83,7 @@ function isComparable(result: Summary, latest: Summary): boolean {
 }
 
 function comparisonOf(
-  entries: readonly Entry[],
+  entries: readonly NumberedResult[],
   { versions, steps, rivals, otherModel }: Lineage,
   facts: Pick<Versions, "tried" | "leftOut" | "confirming" | "unseen">,
 ): Comparison {

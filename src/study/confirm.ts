@@ -12,11 +12,11 @@ import { kindNamed } from "../run/kinds.js";
 import { backingOf, evidenceOf } from "../run/result.js";
 import { checkedOptions, insistOnEnd, prepare } from "../run/run.js";
 import { openAccount } from "../sampling/budget.js";
-import type { Entry, Lineage, Version } from "./lineage.js";
+import type { Lineage, NumberedResult, Version } from "./lineage.js";
 
 // The runs behind `confirm`: two versions on a take of their own.
 
-type Pair = [rival: Version, chosen: Version];
+type Finalists = [rival: Version, chosen: Version];
 
 /** Options that the two versions bring for themselves, or that belonged to the run that chose them. */
 const NOT_CARRIED_OVER = new Set(
@@ -25,8 +25,8 @@ const NOT_CARRIED_OVER = new Set(
 
 /** Draws both versions again. `entries` are all the results that the choice was made among. */
 export async function drawAfresh(
-  pair: Pair,
-  entries: readonly Entry[],
+  pair: Finalists,
+  entries: readonly NumberedResult[],
   overrides: Record<string, unknown>,
   progress?: () => ProgressDisplay,
 ): Promise<Lineage & { unseen?: true }> {
@@ -78,7 +78,7 @@ export async function drawAfresh(
 }
 
 /** The same for the same two versions. Logs hold it, so any change here gives a second chance, and costs the calls again. */
-function takeFor(pair: Pair): string {
+function takeFor(pair: Finalists): string {
   const asked = pair.map(({ condition: { model, messages, rubric, params, rubrics = [] } }) =>
     hash([model!.name, model!.endpoint, messages, rubric, params, ...rubrics]),
   );
@@ -86,7 +86,7 @@ function takeFor(pair: Pair): string {
 }
 
 /** The held-out items, less any that an earlier version was asked about. */
-function unseenItems({ backing }: Version, entries: readonly Entry[]): string[] | undefined {
+function unseenItems({ backing }: Version, entries: readonly NumberedResult[]): string[] | undefined {
   const { heldOut } = backing.evidence;
   if (!heldOut) return undefined;
   const seen = new Set(entries.flatMap(({ backing }) => backing.evidence.samples.map(({ item }) => item)));
@@ -105,7 +105,7 @@ function criteriaOption({ backing: { evidence } }: Version) {
 }
 
 /** The model as it was given or, after `history`, as the log describes it, with what the caller adds. */
-function modelFor({ condition, backing }: Version, pair: Pair, override: unknown): unknown {
+function modelFor({ condition, backing }: Version, pair: Finalists, override: unknown): unknown {
   const { model: shared, conditions, grid } = backing.origin!.options as SharedOptions;
   const info = condition.model!;
   const logged = optionFor(info);

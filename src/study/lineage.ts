@@ -4,7 +4,7 @@ import { modelKey, wording } from "../analysis/versions/edits.js";
 import { countIf, distinct, firstDuplicate, groupBy } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { isRedrawn } from "../evidence/status.js";
-import type { ConditionFacts, Evidence, Sample, Step } from "../evidence/types.js";
+import type { ConditionFacts, Evidence, Sample, VersionStep } from "../evidence/types.js";
 import { limitIds } from "../plan/items.js";
 import { suggest } from "../plan/suggest.js";
 import type { Backing } from "../run/result.js";
@@ -12,14 +12,14 @@ import type { Backing } from "../run/result.js";
 // From results, in the order in which they were run, to versions and the edits that lead from one to the next.
 
 /** A result that is to be compared. */
-export interface Entry {
+export interface NumberedResult {
   backing: Backing;
   /** Its place in the order of first runs, from 1. */
   number: number;
 }
 
 /** One way of asking with its samples, however many results hold them. */
-export interface Version extends Entry {
+export interface Version extends NumberedResult {
   name: string;
   label?: string;
   /** As its result knows it. */
@@ -30,7 +30,7 @@ export interface Version extends Entry {
 export interface Lineage {
   /** Those of the latest edit's model first, each in the order in which they were first run. */
   versions: Version[];
-  steps: Step[];
+  steps: VersionStep[];
   /** The version that each must beat to be confirmed. */
   rivals: Map<Version, Version>;
   otherModel: Version[];
@@ -44,7 +44,7 @@ const DROPPED = 0.1;
 const FINISHED = 0.95;
 
 /** Each result's conditions. What `perturb` adds is no version. */
-function conditionsOf(entries: readonly Entry[]): Version[][] {
+function conditionsOf(entries: readonly NumberedResult[]): Version[][] {
   const named = firstDuplicate(entries.map(({ backing }) => backing.evidence.name)) === undefined;
   return entries.map(({ backing, number }) => {
     const { evidence } = backing;
@@ -134,7 +134,7 @@ function wasPicked(baseline: Evidence, { items, heldOut = [] }: Evidence): boole
 }
 
 /** `baseline` is a version's name, or "previous" to test each version against the one before it. */
-export function lineageOf(entries: readonly Entry[], baseline = "previous"): Lineage {
+export function lineageOf(entries: readonly NumberedResult[], baseline = "previous"): Lineage {
   const given = conditionsOf(entries);
   const results = merged(given);
   const all = distinct(results.flat()).sort((a, b) => a.number - b.number);

@@ -299,6 +299,7 @@ test("an edit of one criterion's rubric is a version, which can be confirmed", a
   }
   const comparison = compare(await history("r"));
   expect(comparison.headline).toMatch(/^On “depth”, after the latest edit, scores are steadier under “r v2”/);
+  expect(comparison.findings.find((finding) => finding.includes("versions tried"))).toMatch(/^On “depth”.*“r v2”/);
   expect((await pageOf(comparison)).match(/<del>.*?<\/ins>/gs)).toEqual([expect.stringMatching(/noise 30.*noise 6/s)]);
   expect(JSON.stringify(readPayloads(await pageOf(comparison, { omitText: true })))).not.toContain("noise 6");
   const confirmed = await comparison.confirm();

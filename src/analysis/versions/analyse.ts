@@ -13,10 +13,10 @@ import { itemChanges } from "./changes.js";
 import { STANDING } from "./columns.js";
 import { editExcerpt, latestVersion, stepsOf, versionNamed } from "./edits.js";
 import { nextEdit } from "./next-edit.js";
-import type { Ranking } from "./ranking.js";
+import type { Contest } from "./ranking.js";
 import { HANDICAPS, rankVersions } from "./ranking.js";
 import { troublesOf } from "./troubles.js";
-import { confirmation, editFindings, stepFindings, winnerVerdict } from "./verdicts.js";
+import { confirmation, editAndWinner, stepFindings } from "./verdicts.js";
 
 // A comparison of versions is an experiment of their kind whose conditions are the versions, with more said about it.
 
@@ -48,14 +48,11 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
   const matchedCells = pairedCells(evidence, cells, { pairs }).at(-1)?.cells ?? [];
   const shared = countIf(matchedCells, ([a, b]) => sharesSamples(a, b));
 
-  const verdicts: Contribution[] = !contrast
-    ? [{ findings: [alone(evidence)], details: { winner: null } }]
+  const verdict = !contrast
+    ? alone(evidence)
     : confirming
-      ? [confirmation(evidence, cells, repeating.level, contrast, ranking)]
-      : [
-          { findings: editFindings(evidence, step!, contrast, ranking) },
-          winnerVerdict(evidence, cells, repeating.level, ranking),
-        ];
+      ? confirmation(evidence, cells, repeating.level, contrast, ranking)
+      : editAndWinner(evidence, cells, repeating.level, contrast, ranking);
   const earlier = own.contrasts.slice(0, -1).flatMap((each, i): Finding[] =>
     stepFindings(evidence, each)
       .filter(({ topic }) => topic === "difference")
@@ -65,8 +62,8 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
   const troubles = troublesOf(evidence, repeating, byCondition(evidence, cells).get(latest)!, own.tables);
 
   return joined(
-    { details: { confirmed: null } },
-    ...verdicts,
+    { details: { winner: null, confirmed: null } },
+    verdict,
     {
       ...own,
       views: own.views.map((view) => (view.main ? withStanding(evidence, view, own, ranking) : view)),
@@ -99,10 +96,10 @@ function sampleSharing({ conditions, versions }: Evidence): (a: Cell, b: Cell) =
   };
 }
 
-function alone(evidence: Evidence): Finding {
+function alone(evidence: Evidence): Contribution {
   const name = called(evidence, latestVersion(evidence));
   const text = `${name} is measured in another way than the versions before it, so there is nothing to compare it with yet.`;
-  return { topic: "edit", headline: text, text };
+  return { findings: [{ topic: "edit", headline: text, text }] };
 }
 
 /** The kind's key figures for the two sides of the latest edit, in the colours that they have among all the versions. */
@@ -120,7 +117,7 @@ function keyFigures(evidence: Evidence, cells: Cell[], kind: Analyser, own: Anal
   }));
 }
 
-function withStanding(evidence: Evidence, view: View, { tables }: Analysis, { best, handicaps }: Ranking): View {
+function withStanding(evidence: Evidence, view: View, { tables }: Analysis, { best, handicaps }: Contest): View {
   const several = distinct(evidence.conditions.map(modelPhrase)).length > 1;
   const latest = evidence.versions!.confirming ? undefined : latestVersion(evidence);
   const rows = (view.rows ?? tables[view.name]!).map((row) => {

@@ -1,7 +1,7 @@
 import { hash } from "../../base/hash.js";
 import { requireModule } from "../../base/package.js";
 import { question } from "../../evidence/question.js";
-import type { ConditionFacts, Evidence, Step } from "../../evidence/types.js";
+import type { ConditionFacts, Evidence, VersionStep } from "../../evidence/types.js";
 import { rubricText } from "../../plan/rubric.js";
 import { transcript } from "../../plan/template.js";
 import type { Excerpt } from "../../report/types.js";
@@ -10,23 +10,23 @@ import { called } from "../sentences.js";
 
 // What was changed from one version to the next.
 
-type Asked = Omit<ConditionFacts, "format">;
+type VersionFacts = Omit<ConditionFacts, "format">;
 
 /** Unchanged lines that are shown around a change. */
 const CONTEXT_LINES = 2;
 
 /** Equal for versions that ask the same, the rubrics of their criteria included. */
-export const wording = (version: Asked): string =>
+export const wording = (version: VersionFacts): string =>
   version.asks ?? (version.rubrics?.some(Boolean) ? hash([question(version), version.rubrics]) : question(version));
 
 /** Equal for versions that ask the same model on the same server. */
-export const modelKey = ({ model }: Asked): string => question({ name: "", model });
+export const modelKey = ({ model }: VersionFacts): string => question({ name: "", model });
 
 export const versionNamed = ({ conditions }: Evidence, name: string): ConditionFacts =>
   conditions.find((condition) => condition.name === name)!;
 
 /** Each version with the one that it is tested against, the latest edit last. */
-export function stepsOf({ versions, conditions: [first, ...others] }: Evidence): Step[] {
+export function stepsOf({ versions, conditions: [first, ...others] }: Evidence): VersionStep[] {
   return versions!.steps ?? others.map(({ name }) => ({ baseline: first!.name, version: name }));
 }
 
@@ -45,7 +45,7 @@ function asText(version: ConditionFacts): string {
 }
 
 /** The edit, line by line. */
-export function editExcerpt(evidence: Evidence, { baseline, version }: Step): Excerpt {
+export function editExcerpt(evidence: Evidence, { baseline, version }: VersionStep): Excerpt {
   const { structuredPatch } = requireModule("diff") as typeof import("diff");
   const [before, after] = [versionNamed(evidence, baseline), versionNamed(evidence, version)];
   const { hunks } = structuredPatch("", "", asText(before), asText(after), "", "", { context: CONTEXT_LINES });

@@ -19,7 +19,7 @@ export const HANDICAPS = {
   blind: ["tells no items apart", "cannot tell items apart"],
 } as const;
 
-export interface Ranking {
+export interface Contest {
   /** What decides: with gold or raters, how close one call is to them. */
   by: Exclude<Role, "shift">;
   best?: string;
@@ -36,10 +36,10 @@ const FEWEST_TO_TELL_APART = 4;
 const answered = (cells: readonly Cell[]) => cells.filter(({ values }) => values.length > 0);
 
 /** `whole` is the analysis of all the versions, on all their items. */
-export function rankVersions(evidence: Evidence, cells: Cell[], kind: Analyser, whole: Analysis): Ranking {
+export function rankVersions(evidence: Evidence, cells: Cell[], kind: Analyser, whole: Analysis): Contest {
   const { otherModel = [], unfinished = [] } = evidence.versions!;
   const groups = byCondition(evidence, cells);
-  const handicaps: Ranking["handicaps"] = new Map();
+  const handicaps: Contest["handicaps"] = new Map();
   const running = () => [...groups.keys()].filter((name) => !handicaps.has(name));
   function bar(handicap: keyof typeof HANDICAPS, applies: (name: string, own: Cell[]) => boolean): void {
     for (const name of running()) if (applies(name, groups.get(name)!)) handicaps.set(name, handicap);

@@ -1,6 +1,6 @@
 import { isPresent } from "../../base/collections.js";
 import { count } from "../../base/text.js";
-import type { Cell, Evidence, Step } from "../../evidence/types.js";
+import type { Cell, Evidence, VersionStep } from "../../evidence/types.js";
 import type { AnswerPair } from "../../stats/index.js";
 import { compareMeans } from "../../stats/index.js";
 import type { Contrast, Role } from "../contrasts.js";
@@ -10,13 +10,13 @@ import { ranked } from "../headline.js";
 import { called, capital, inPoints } from "../sentences.js";
 import type { Contribution, Finding, Repeating } from "../types.js";
 import { truthOf } from "../validity/truth.js";
-import { modelKey, versionNamed, wording } from "./edits.js";
-import type { Ranking } from "./ranking.js";
+import { modelKey, stepsOf, versionNamed, wording } from "./edits.js";
+import type { Contest } from "./ranking.js";
 import { HANDICAPS } from "./ranking.js";
 
 // What a comparison says: what the latest edit did, which version is best, and whether a fresh take bears that out.
 
-type Level = Repeating["level"];
+type AnswerLevel = Repeating["level"];
 
 /** Being closer to gold counts bias and spread both, so it is said first. */
 const ROLES: Role[] = ["rightness", "steadiness", "shift"];
@@ -40,7 +40,11 @@ export function stepFindings(evidence: Evidence, contrast: Contrast): Finding[] 
 }
 
 /** Why a step's figures say nothing about the edit. */
-function obstacle(evidence: Evidence, { baseline, version, picked }: Step, { handicaps }: Ranking): string | undefined {
+function obstacle(
+  evidence: Evidence,
+  { baseline, version, picked }: VersionStep,
+  { handicaps }: Contest,
+): string | undefined {
   const [was, is] = [called(evidence, baseline), called(evidence, version)];
   for (const name of [version, baseline]) {
     const handicap = handicaps.get(name);
@@ -53,7 +57,7 @@ function obstacle(evidence: Evidence, { baseline, version, picked }: Step, { han
 }
 
 /** The words that say what sort of change a step was. */
-function opening(evidence: Evidence, { baseline, version }: Step): string {
+function opening(evidence: Evidence, { baseline, version }: VersionStep): string {
   const [before, after] = [versionNamed(evidence, baseline), versionNamed(evidence, version)];
   const sourceOf = (one: typeof before) => evidence.versions!.sources[evidence.conditions.indexOf(one)];
   if (modelKey(before) !== modelKey(after)) return "with another model or server, ";
@@ -62,7 +66,7 @@ function opening(evidence: Evidence, { baseline, version }: Step): string {
 }
 
 /** The latest edit against the version before it. */
-export function editFindings(evidence: Evidence, step: Step, contrast: Contrast, ranking: Ranking): Finding[] {
+function editFindings(evidence: Evidence, step: VersionStep, contrast: Contrast, ranking: Contest): Finding[] {
   const blocked = obstacle(evidence, step, ranking);
   if (blocked) return [said("edit", 100, blocked)];
   const [was, is] = [called(evidence, step.baseline), called(evidence, step.version)];
@@ -97,17 +101,17 @@ function shiftBeside(evidence: Evidence, cells: Cell[], rival: string, best: str
     : "";
 }
 
-export function rivalOf({ versions, conditions }: Evidence, name: string): string {
+function rivalOf({ versions, conditions }: Evidence, name: string): string {
   return versions!.rivals?.[conditions.findIndex((each) => each.name === name)] ?? conditions[0]!.name;
 }
 
 /** Which version looks best. Picking it rewards luck, so no test is claimed for it. */
-export function winnerVerdict(evidence: Evidence, cells: Cell[], level: Level, ranking: Ranking): Contribution {
+function winnerVerdict(evidence: Evidence, cells: Cell[], level: AnswerLevel, ranking: Contest): Contribution {
   const { best, by, handicaps } = ranking;
   const among = `Of ${count(evidence.versions!.tried, "version")} tried`;
   if (!best) {
     const why = [...handicaps.values()].includes("blind") ? "tells items apart, so none wins" : "can be ranked";
-    return { findings: [said("winner", 0, `${among}, none ${why}.`)], details: { winner: null } };
+    return { findings: [said("winner", 0, `${among}, none ${why}.`)] };
   }
   const rival = rivalOf(evidence, best);
   const wins = best !== rival;
@@ -115,7 +119,7 @@ export function winnerVerdict(evidence: Evidence, cells: Cell[], level: Level, r
   const beside = wins && by === "steadiness" && level === "numbers" ? shiftBeside(evidence, cells, rival, best) : "";
   return {
     findings: [
-      said("winner", 1, `${among}, ${called(evidence, best)} ${wins ? "looks" : "still looks"} ${merit}${beside}.`),
+      said("winner", 0, `${among}, ${called(evidence, best)} ${wins ? "looks" : "still looks"} ${merit}${beside}.`),
     ],
     advice: wins
       ? [
@@ -126,13 +130,26 @@ export function winnerVerdict(evidence: Evidence, cells: Cell[], level: Level, r
   };
 }
 
+export function editAndWinner(
+  evidence: Evidence,
+  cells: Cell[],
+  level: AnswerLevel,
+  contrast: Contrast,
+  ranking: Contest,
+): Contribution {
+  const edit = editFindings(evidence, stepsOf(evidence).at(-1)!, contrast, ranking);
+  const winner = winnerVerdict(evidence, cells, level, ranking);
+  // Of several criteria, the one on which the edit did most names the winner too.
+  return { ...winner, findings: [...edit, { ...winner.findings![0]!, weight: edit[0]!.weight }] };
+}
+
 /** Whether a fresh take bears out the version that was chosen. */
 export function confirmation(
   evidence: Evidence,
   cells: Cell[],
-  level: Level,
+  level: AnswerLevel,
   contrast: Contrast,
-  { by, handicaps }: Ranking,
+  { by, handicaps }: Contest,
 ): Contribution {
   const { condition: chosen, baseline } = contrast;
   const test = contrast[by]!;
