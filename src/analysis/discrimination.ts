@@ -3,6 +3,7 @@ import { quote } from "../base/text.js";
 import type { RowOf } from "../evidence/columns.js";
 import type { CONDITIONS } from "../evidence/tables.js";
 import type { Cell, Evidence } from "../evidence/types.js";
+import type { Row } from "../report/types.js";
 import { byCondition } from "./cells.js";
 import { about, extremes, keyFigure, twoDecimals, under } from "./sentences.js";
 import type { Contribution } from "./types.js";
@@ -23,6 +24,7 @@ export function discrimination(
   rows: readonly RowOf<typeof CONDITIONS>[],
   cells: readonly Cell[],
   noun: string,
+  validity: readonly Row[] = [],
 ): Contribution {
   const groups = byCondition(evidence, cells);
   const judged = rows.filter(({ items }) => items >= FEWEST_ITEMS);
@@ -31,13 +33,22 @@ export function discrimination(
     const first = answered[0]?.values[0];
     const alike =
       answered.length >= FEWEST_ITEMS && answered.every(({ values }) => values.every((value) => value === first));
-    // Where gold is the same for all, so should the answers be.
-    const golds = distinct(answered.map(({ gold }) => gold));
-    return alike && golds.length !== 1 ? first : undefined;
+    return alike ? first : undefined;
   };
+  // Where gold is the same for all, so should the answers be. And answers that clearly follow it are more than noise.
+  const isGoldAlike = distinct(cells.map(({ gold }) => gold)).length === 1 && cells.every(({ gold }) => gold !== null);
+  const followsGold = ({ condition }: { condition: string }) =>
+    isGoldAlike ||
+    validity.some(
+      (row) =>
+        row.condition === condition &&
+        ((row.kappa_lo ?? row.spearman_lo ?? (row.kappa === 1 || row.spearman === 1 ? 1 : 0)) as number) > NOISE_ALPHA,
+    );
   const names = (some: typeof rows) => some.map(({ condition }) => condition);
-  const constant = judged.filter((row) => onlyAnswer(row) !== undefined);
-  const noisy = judged.filter((row) => row.alpha !== null && row.alpha < NOISE_ALPHA && !constant.includes(row));
+  const constant = judged.filter((row) => !isGoldAlike && onlyAnswer(row) !== undefined);
+  const noisy = judged.filter(
+    (row) => row.alpha !== null && row.alpha < NOISE_ALPHA && !constant.includes(row) && !followsGold(row),
+  );
   const answers = distinct(constant.map(onlyAnswer));
   const same =
     answers.length > 1

@@ -99,12 +99,19 @@ export function gate(
         ? `Expectation failed: ${rule} does not hold in ${whole(failed.length)} of ${count(rows.length, "cell")}. Worst: ${worst.join("; ")}.${doubt}`
         : missing > 0 && `Expectation failed: ${rule} cannot be judged with ${count(missing, "sample")} missing.`;
     const where = rows.length > 1 ? ` in ${whole(failed.length)} of ${count(rows.length, "case")}` : "";
+    const missed = failed.some(
+      ({ verdict: { value } }) =>
+        value !== null && (value < (limit.min ?? -Infinity) || value > (limit.max ?? Infinity)),
+    );
+    const outcome = missed
+      ? `and is not${where}`
+      : `and too many answers are missing or unreadable to show that${failed.length > 0 ? where : ""}`;
     const finding: Finding = failure
       ? {
           topic: "gate",
           weight: failed.length,
           text: failure,
-          headline: `The gate failed: “${plainLabel(column)}” should be ${bounds(format)}, and ${failed.length > 0 ? `is not${where}` : "samples are missing"}.`,
+          headline: `The gate failed: “${plainLabel(column)}” should be ${column.unit === "flag" ? (limit.min ? "yes" : "no") : bounds(format)}, ${outcome}.`,
         }
       : {
           topic: "gate",

@@ -131,6 +131,7 @@ export function byline(evidence: Evidence): string[] {
     list(distinct(conditions.map(({ model }) => model?.name)), 3),
     items.length > 1 && count(items.length, "item"),
     count(callsIn(evidence).length, "answer"),
+    samples.some(({ chances }) => chances) && "token probabilities",
     month && `recorded ${day} ${MONTHS[month - 1]} ${year}`,
   ].filter((part) => typeof part === "string" && part !== "") as string[];
 }

@@ -11,7 +11,7 @@ import { called, capital, extremes, plainLabel } from "./sentences.js";
 import type { Contribution } from "./types.js";
 
 /** Where a slice has fewer items, its figure is too loose to be called the worst. */
-const FEWEST_ITEMS = 5;
+const FEWEST_ITEMS = 3;
 
 /** The figure that slices are set side by side on. */
 export interface SliceFigure {

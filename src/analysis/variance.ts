@@ -74,7 +74,12 @@ export function varianceSplit(evidence: Evidence, quantities: readonly Quantity[
     tables: { variance: rows },
     views: [{ name: "variance", title: "What makes it vary", caption, columns: ["source", "share"] }],
     findings: several
-      ? [{ topic: factors.length > 0 ? "steadiness" : "detail", text: `The variation comes ${list(shares, 6)}.` }]
+      ? [
+          {
+            topic: factors.length > 0 ? "steadiness" : "detail",
+            text: `The variation in ${quantities.length > 2 || quantities[0]!.name !== quantities.at(-1)!.name ? "the answers" : quantities[0]!.name} comes ${list(shares, 6)}.`,
+          },
+        ]
       : [],
     charts: several ? [() => ({ title: "What makes it vary", caption, spec: bars(rows) })] : [],
     methods: [

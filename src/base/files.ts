@@ -17,8 +17,18 @@ export function readBytes(file: string, limit: number = LIMITS.fileBytes): Buffe
 }
 
 /** A UTF-8 or UTF-16 file as text, with Unix line ends. */
-export function readText(file: string, limit?: number): string {
-  const bytes = readBytes(file, limit);
+export const readText = (file: string, limit?: number): string => decode(readBytes(file, limit), file);
+
+/** The text of a file's bytes, about a megabyte of whole lines at a time. All at once, it can take twice their size. */
+export function* inStretches(bytes: Buffer, file: string): Generator<string> {
+  const step = getBOMEncoding(bytes)?.startsWith("utf-16") ? bytes.length : 1 << 20;
+  for (let from = 0, to = 0; from < bytes.length; from = to) {
+    to = bytes.indexOf("\n", from + step) + 1 || bytes.length;
+    yield decode(bytes.subarray(from, to), file);
+  }
+}
+
+function decode(bytes: Buffer, file: string): string {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {

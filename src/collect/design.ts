@@ -13,10 +13,10 @@ import type { Value } from "../report/types.js";
 import type { Session } from "../sampling/session.js";
 import type { Calls } from "./calls.js";
 import { askedForm } from "./criteria.js";
-import type { Rating } from "./item-facts.js";
 import type { KindPlan } from "./plan.js";
 import type { PlaceReader, ReaderFor } from "./reading.js";
 import { placeReader } from "./reading.js";
+import type { Rating } from "./truth.js";
 
 /** What a kind that repeats a question has to say for itself. The rest is the same for all of them. */
 export interface Design<Settings> extends KindPlan {

@@ -10,11 +10,11 @@ import { suggest } from "../plan/suggest.js";
 import { recordedCriteria } from "./criteria.js";
 import type { AnalysisOptions, Design } from "./design.js";
 import { readerOf } from "./design.js";
-import { truthColumns } from "./item-facts.js";
 import { noCalls, withHelpers } from "./preview.js";
 import { loadAnswers } from "./recorded/index.js";
 import type { SampleSource } from "./sources.js";
 import { ASKING_ONLY } from "./sources.js";
+import { truthColumns } from "./truth.js";
 import type { Context } from "./types.js";
 
 export function fromAnswers<Settings>(

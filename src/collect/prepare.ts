@@ -11,12 +11,13 @@ import { oneForEachCriterion } from "./criteria.js";
 import type { AnalysisOptions, Design, Tools } from "./design.js";
 import { keptColumns, readerOf } from "./design.js";
 import { fromAnswers } from "./from-answers.js";
-import { itemFacts, keptValue, truthColumns } from "./item-facts.js";
+import { itemFacts, keptValue } from "./item-facts.js";
 import { logOf, nameOf } from "./plan.js";
 import { sampleReader, toFormat } from "./reading.js";
 import { publicCondition, toSample, withoutPaths } from "./samples.js";
 import { logNotices } from "./sampling.js";
 import { fromModel, type SampleSource } from "./sources.js";
+import { truthColumns } from "./truth.js";
 import type { Collected, Context, Prepared } from "./types.js";
 
 export function prepareExperiment<Settings>(

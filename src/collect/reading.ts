@@ -68,7 +68,9 @@ export function placeReader<Settings>(
   function valuesReader(): PlaceReader {
     if (criteria?.form === "together") {
       const valuesIn = memoise(criteriaReader(named));
-      return (text, { criterion }) => valuesIn(text).get(criterion!);
+      // The answer for a lone criterion need not name it.
+      const alone = named.length === 1 ? readers.get(named[0]!.name) : undefined;
+      return (text, { criterion }) => valuesIn(text).get(criterion!) ?? alone?.(text);
     }
     if (criteria?.form === "set") {
       const setIn = memoise(labelSetReader(named.map(({ name }) => name)));

@@ -38,3 +38,10 @@ export const pairsLost: WorstCase = (agreement, cell) => {
   const agreeing = agreement * pairs(ok);
   return [agreeing / pairs(n), (agreeing + pairs(commonest + n - ok) - pairs(commonest)) / pairs(n)];
 };
+
+/** For whatever follows from the majority alone. It stands if the lost samples could not have overturned that. */
+export const majorityHolds: WorstCase = (value, cell) => {
+  const [ok, n] = kept(cell, "value");
+  const [first = 0, second = 0] = tally(cell.values).values();
+  return ok === n || first - second > n - ok ? [value, value] : null;
+};

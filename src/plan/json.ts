@@ -1,4 +1,4 @@
-import { parseJsonAt } from "../base/files.js";
+import { inStretches, parseJsonAt, readBytes, readText } from "../base/files.js";
 import { checkLineCount, checkRowCount, mayBeTooLong } from "./row-count.js";
 
 const MAY_BE_ODD = /NaN|Infinity|\d[\d.]{15}|\d[eE][+-]?\d{3}/;
@@ -37,11 +37,14 @@ function longestList(text: string): number {
   return most + 1;
 }
 
-export function* jsonLines(text: string, file: string): Generator<unknown> {
-  checkLineCount(text, /\S[^\n]*/g);
-  let number = 0;
-  for (const line of text.split("\n")) {
-    number++;
-    if (line.trim()) yield parseData(line, `${file}:${number}`);
+export function* jsonLines(file: string): Generator<unknown> {
+  const bytes = readBytes(file);
+  if (mayBeTooLong(bytes, "\n")) checkLineCount(readText(file), /\S[^\n]*/g);
+  let number = 1;
+  for (const stretch of inStretches(bytes, file)) {
+    for (const [i, line] of stretch.split("\n").entries()) {
+      if (i > 0) number++;
+      if (line.trim()) yield parseData(line, `${file}:${number}`);
+    }
   }
 }

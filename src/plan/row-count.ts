@@ -9,7 +9,7 @@ export function checkRowCount(rows: number, noun = "rows"): void {
 }
 
 /** Whether `text` has enough of the mark that separates rows to be worth counting with care. */
-export function mayBeTooLong(text: string, separator: string): boolean {
+export function mayBeTooLong(text: string | Buffer, separator: string): boolean {
   let at = -1;
   for (let found = 0; found < LIMITS.samples; found++) {
     at = text.indexOf(separator, at + 1);

@@ -28,7 +28,7 @@ interface Sought {
 type FileReader = (file: string, sought: Sought) => Iterable<unknown>;
 
 const csv: FileReader = (file, { wanted, hints }) => parseCsv(readText(file), file, wanted, hints);
-const lines: FileReader = (file) => jsonLines(readText(file), file);
+const lines: FileReader = (file) => jsonLines(file);
 const yaml: FileReader = (file) => asList(readYaml(file, "items").data, file);
 
 const READERS: Record<string, FileReader> = {

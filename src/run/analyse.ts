@@ -3,7 +3,7 @@ import type { Pairing } from "../analysis/contrasts.js";
 import { acrossCriteria, byCriterion } from "../analysis/criteria.js";
 import { gate, pins } from "../analysis/gate.js";
 import { movement } from "../analysis/movement.js";
-import { quality } from "../analysis/quality.js";
+import { lostSamples, quality } from "../analysis/quality.js";
 import type { Analysis } from "../analysis/types.js";
 import { joined } from "../analysis/types.js";
 import { analyseVersions } from "../analysis/versions/analyse.js";
@@ -48,6 +48,7 @@ function analyseValue(kind: Kind, evidence: Evidence, cells: Cell[], pairing: Pa
   const plain = repeating && !evidence.versions;
   const analysis = joined(
     evidence.versions ? analyseVersions(evidence, cells, kind, pairing) : kind.analyse(evidence, cells, pairing),
+    repeating && { findings: [lostSamples(evidence, cells)] },
     plain ? movement(evidence, cells, (sample) => repeating.answerOf(sample, evidence.settings)) : undefined,
   );
   for (const rows of Object.values(analysis.tables)) rows.forEach(round);

@@ -97,3 +97,9 @@ test("a rare code is held against always saying no", async () => {
   expect(tables.validity).toMatchObject([{ accuracy: 0.89, always_commonest: 0.97, kappa: expect.closeTo(0.319, 3) }]);
   expect(headline).toMatch(/^One call matches gold 89% of the time, but always answering “no” would score 97%\./);
 });
+
+test("a judge that is nearly always right is no noise, though gold is the same for every item", async () => {
+  const answers = recorded(over(20, (i) => [...times(4, "no"), i < 3 ? "yes" : "no"]));
+  const { headline } = await labelVotes({ answers, labels: ["yes", "no"], items: itemsOf(20, () => ({ gold: "no" })) });
+  expect(headline).toMatch(/^One call matches gold 97% of the time/);
+});

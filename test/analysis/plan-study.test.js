@@ -24,7 +24,7 @@ test("where items dominate the variance, more runs hardly lower the items needed
     calls: 1194,
     usd: null,
     headline:
-      "To show a difference of 2 in the mean score, with a chance of 80%, plan on 199 items with 3 runs each: 1,194 calls.",
+      "To show a difference of 2 in the score, with a chance of 80%, plan on 199 items with 3 runs each: 1,194 calls.",
   });
 });
 

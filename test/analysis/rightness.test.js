@@ -154,6 +154,28 @@ describe("criteria", () => {
     expect(versions.tables.comparisons.map(({ criterion }) => criterion)).toEqual(["tone", "logic"]);
   });
 
+  test("that can never be read are named in the headline", async () => {
+    const { headline } = await scoreRuns({
+      answers: times(4, { text: "Tone: 4\nDepth: n/a" }),
+      criteria: ["tone", "depth"],
+      scale: [1, 5],
+    });
+    expect(headline).toBe("On “depth”, 4 of 4 answers could not be read, so there is nothing to measure.");
+  });
+
+  test("take their gold from a map too, and a gold that fits none is refused", async () => {
+    const run = (gold, criteria, text = "Tone: 4, depth: 2") =>
+      scoreRuns({ answers: [{ item: "x", text }], items: [{ id: "x", ...gold }], criteria, scale: [1, 5] });
+    const golds = ({ tables }) => tables.cells.map(({ gold, score_mean }) => [gold, score_mean]);
+    expect(golds(await run({ gold: { Tone: 5 } }, ["tone", "depth"]))).toEqual([
+      [5, 4],
+      [null, 2],
+    ]);
+    expect(golds(await run({ gold: 5 }, ["tone"], "3"))).toEqual([[5, 3]]);
+    for (const gold of [{ gold: 5 }, { gold_tone: 5 }])
+      await expect(run(gold, ["tone", "depth"])).rejects.toThrow(/such as "tone_gold"/);
+  });
+
   test("are found in recorded answers that name them", async () => {
     const answers = ["tone", "Tone", "logic"].map((criterion, i) => ({
       item: `i${i % 2}`,

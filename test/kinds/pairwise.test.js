@@ -54,6 +54,12 @@ test("a judge that always picks the first gets that as its headline", async () =
   ]);
 });
 
+test("a judge that always says tie decides nothing, and the orders are never taken for the noise of a re-run", async () => {
+  expect((await judge(() => "tie")).headline).toMatch(/^The judge calls a tie 100% of the time/);
+  const { tables } = await judge((call) => (call.prompt.includes("A: 1") ? "A" : fair(call)));
+  expect(tables.variance.find(({ source }) => source === "run").share).toBe(0);
+});
+
 test("a preference for a slot is told from the noise of a re-run", async () => {
   const { tables } = await pairwiseVotes({ answers: verdicts("x", [..."AAAAB"], [..."AAAAB"]) });
   expect(tables.cells).toMatchObject([{ win_a: 0.5, position_bias: 0.3, order_effect: 0.28, agreement: 0.6 }]);

@@ -6,7 +6,7 @@ import type { LABEL_VALIDITY } from "../../evidence/validity-tables.js";
 import { percent } from "../../report/figures.js";
 import { about, allOf, capital, span, twoDecimals, under } from "../sentences.js";
 import type { Finding } from "../types.js";
-import { noCeiling, standing, truthOf } from "./truth.js";
+import { noCeiling, truthOf } from "./truth.js";
 
 type ValidityRow = RowOf<typeof LABEL_VALIDITY.validity>;
 
@@ -38,11 +38,8 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
     `always answering ${quote(row.commonest!, 20)} would score ${percent(row.always_commonest!)}`;
   const ceiling = span(rows, "ceiling", percent);
   const range = runRange(rows);
-  const verdict = { better: "more often than", worse: "less often than", level: "about as often as", mixed: "where" }[
-    standing(graded, 1)
-  ];
   const rightHeadline = ceiling
-    ? `One call agrees with a person ${span(rows, "rater_match_one", percent)} of the time, ${verdict} two people ${verdict === "where" ? "agree" : "do at"} ${ceiling}.`
+    ? `One call agrees with a person ${span(rows, "rater_match_one", percent)} of the time, and two people agree ${ceiling} of the time.`
     : `${capital(matches(graded))}${range && `${rows.length > 1 ? ` under ${allOf(rows.length, "condition")}` : ""}, and a single run scores anything from ${range}`}.`;
   return [
     far.length > 0

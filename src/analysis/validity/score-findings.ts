@@ -5,7 +5,7 @@ import type { SCORE_VALIDITY } from "../../evidence/validity-tables.js";
 import { rounded } from "../../report/figures.js";
 import { about, capital, span, twoDecimals, under } from "../sentences.js";
 import type { Finding } from "../types.js";
-import { noCeiling, standing, truthOf } from "./truth.js";
+import { noCeiling, truthOf } from "./truth.js";
 
 type ValidityRow = RowOf<typeof SCORE_VALIDITY.validity>;
 
@@ -36,15 +36,17 @@ export function scoreFindings(
   const missing = (some: ValidityRow[]) =>
     `one call misses ${truth} by ${span(some, "error_one", rounded)} points on average`;
   const ceiling = span(rows, "ceiling", rounded);
-  const verdict = { better: "less than", worse: "more than", level: "about as much as", mixed: "where" }[
-    standing(graded, -1)
-  ];
   const people = (miss: string) => `one call differs from a person by ${miss} points`;
   const correlations = (row: ValidityRow) => `${twoDecimals(row.spearman_one!)} to ${twoDecimals(row.spearman!)}`;
   const gainer =
     runs > 1
       ? greatest(
-          graded.filter((row) => row.spearman !== null && row.spearman_one !== null),
+          graded.filter(
+            (row) =>
+              row.spearman !== null &&
+              row.spearman_one !== null &&
+              twoDecimals(row.spearman) !== twoDecimals(row.spearman_one),
+          ),
           (row) => row.spearman! - row.spearman_one!,
         )
       : undefined;
@@ -64,7 +66,7 @@ export function scoreFindings(
       topic: "rightness",
       weight: 3,
       headline: ceiling
-        ? `${capital(people(span(rows, "rater_error_one", rounded)))}, ${verdict} two people ${verdict === "where" ? "differ by" : "do at"} ${ceiling}.`
+        ? `${capital(people(span(rows, "rater_error_one", rounded)))}, and two people differ by ${ceiling}.`
         : far.length < graded.length
           ? `${capital(missing(graded))}.`
           : undefined,

@@ -1,7 +1,6 @@
-import { distinct, isPresent } from "../../base/collections.js";
+import { isPresent } from "../../base/collections.js";
 import { count, quote } from "../../base/text.js";
 import type { Column } from "../../evidence/columns.js";
-import { estimateIn } from "../../evidence/columns.js";
 import { isRedrawn } from "../../evidence/status.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
 import { targetLine } from "../../report/encodings.js";
@@ -48,18 +47,6 @@ export function noCeiling({ raters }: Evidence, rows: readonly Row[]): Finding |
   if (!raters || rows.some(({ ceiling }) => ceiling !== null)) return undefined;
   const why = raters.length === 1 ? "With one rater" : "No item has two ratings, so";
   return { topic: "doubt", weight: 0.5, text: `${why} there is no figure for how well people agree with each other.` };
-}
-
-/** How the judge stands beside the raters, from the gap's interval. `sign` is that of a gap in the judge's favour. */
-export function standing(rows: readonly Row[], sign: 1 | -1): "better" | "worse" | "level" | "mixed" {
-  const each = distinct(
-    rows.map((row) => {
-      const { lo = null, hi = null } = estimateIn(row, "ceiling_gap") ?? {};
-      const side = lo !== null && lo > 0 ? 1 : hi !== null && hi < 0 ? -1 : 0;
-      return side === 0 ? "level" : side === sign ? "better" : "worse";
-    }),
-  );
-  return each.length === 1 ? each[0]! : "mixed";
 }
 
 /** Agreement with people by the number of calls, with the raters' own as a line. */

@@ -18,10 +18,11 @@ import type { LabelValidity, RatedItem } from "../../stats/index.js";
 import { bothOrders, hitsOf, labelValidity, rankSystems, winsOf } from "../../stats/index.js";
 import { matchupChart, ordersChart, rankingChart } from "./charts.js";
 import { PAIRWISE_TABLES } from "./columns.js";
-import { position, winners } from "./findings.js";
+import { position } from "./findings.js";
 import { cellRow, conditionRow, matchupRows, rankRows } from "./tables.js";
 import type { Duel, PairwiseSettings } from "./verdicts.js";
-import { duels, OUTCOMES, writtenOutcome } from "./verdicts.js";
+import { duels, writtenOutcome } from "./verdicts.js";
+import { winners } from "./winners.js";
 
 const MAIN_COLUMNS = ["win_a", "position_consistency", "first_share", "agreement", "accuracy", "winner_changes"];
 
@@ -45,13 +46,20 @@ export function analyse(evidence: Evidence<PairwiseSettings>, all: Cell[], pairi
     ...ratedItem(evidence, duel, asOutcome),
     answers: bothOrders(duel.pair),
   });
-  const right = labelRightness(evidence, cells, (some) =>
-    withoutRuns(labelValidity(some.map(rated), OUTCOMES.slice(0, settings.labels.length))),
-  );
+  const right = labelRightness(evidence, cells, (some) => withoutRuns(labelValidity(some.map(rated), ["a", "b"])));
   const graded = rows.some(({ gold }) => gold !== null);
   const quantity: Quantity = graded
     ? { name: "accuracy", unit: "share", cells, numbersOf: (place) => hitsOf(rated(cells[place]!)) }
     : { name: "how often a wins", unit: "share", cells, numbersOf: (place) => winsOf(bothOrders(cells[place]!.pair)) };
+  // A difference between the orders is no noise of the runs, so each is split by itself.
+  const eachOrder = (["ab", "ba"] as const).map(
+    (order): Quantity => ({
+      name: "which answer wins",
+      unit: "share",
+      cells,
+      numbersOf: (place) => winsOf(cells[place]!.pair[order]),
+    }),
+  );
   const figure = graded ? "accuracy" : "position_consistency";
   const unranked = groups.filter(([, some], i) => rankings[i] === null && some.some(({ pair }) => pair.systems));
 
@@ -120,7 +128,7 @@ export function analyse(evidence: Evidence<PairwiseSettings>, all: Cell[], pairi
       [...byAgreement<Duel>("verdict", ({ answers }) => answers), byAccuracy(rated)],
       pairing,
     ),
-    varianceSplit(evidence, [quantity]),
+    varianceSplit(evidence, eachOrder),
     sources(evidence, all),
     slices(evidence, cells, summarise, MAIN_COLUMNS, { name: figure, declared: PAIRWISE_TABLES.slices[figure] }),
     { keyFigures: [keyFigure("Same verdict on a re-run", conditions, "agreement", percent), answersRead(conditions)] },

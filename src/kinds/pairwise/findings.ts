@@ -1,14 +1,11 @@
 import { greatest } from "d3-array";
 import { pointsText } from "../../analysis/agreement.js";
-import { byCondition } from "../../analysis/cells.js";
 import { about, bracket, capital, isClear, keyFigure, span, under } from "../../analysis/sentences.js";
 import type { Contribution, Finding } from "../../analysis/types.js";
-import { distinct } from "../../base/collections.js";
-import { clipMiddle, count, list } from "../../base/text.js";
 import { estimateIn } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
 import { percent, points } from "../../report/figures.js";
-import type { ConditionRow, RankRow } from "./columns.js";
+import type { ConditionRow } from "./columns.js";
 
 /** From this share on, one slot wins so often that the verdicts say little about the answers. */
 const LOPSIDED = 0.75;
@@ -47,6 +44,7 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
   const favoured = ({ first_share }: ConditionRow) => Math.max(first_share ?? 0.5, 1 - (first_share ?? 0.5));
   const biased = conditions.filter((row) => isClear({ p: row.position_p }) || (favoured(row) === 1 && row.n_ok >= 6));
   const worst = greatest(biased, favoured);
+  const blind = biased.filter((row) => favoured(row) === 1);
   const slot = worst && (worst.first_share! > 0.5 ? "first" : "second");
   const picks =
     worst &&
@@ -65,7 +63,14 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
         ? {
             topic: favoured(worst) >= LOPSIDED ? "fault" : "difference",
             weight: favoured(worst) >= LOPSIDED ? 5 : (favoured(worst) - 0.5) * 4,
-            headline: under(evidence, worst.condition, `the judge ${picks}.`),
+            headline:
+              blind.length > 1
+                ? under(
+                    evidence,
+                    blind.map(({ condition }) => condition),
+                    `the judge always picks ${blind.every(({ first_share }) => first_share === worst.first_share) ? `the ${slot} answer` : "one slot"}, whatever it says.`,
+                  )
+                : under(evidence, worst.condition, `the judge ${picks}.`),
             text: `${under(evidence, worst.condition, `the ${slot} slot is worth ${pointsText(worst.position_bias!)} of an answer's share of wins`)}${bracket(slot === "first" ? estimateIn(worst, "position_bias") : null, points, worst.position_p)}.`,
           }
         : {
@@ -96,7 +101,11 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
         ),
       },
       rerun,
-      { topic: "detail", text: wins },
+      { topic: "detail", headline: `Answer a wins ${span(conditions, "win_a", percent)} of the time.`, text: wins },
+      ...emptyVerdicts(
+        evidence,
+        conditions.filter((row) => !biased.includes(row)),
+      ),
     ],
     keyFigures: [
       keyFigure("Same verdict in both orders", conditions, "position_consistency", percent),
@@ -105,62 +114,34 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
   };
 }
 
-/** Who ranks first, and whether that would hold. */
-export function winners(
-  evidence: Evidence,
-  conditions: (ConditionRow & { winner_changes: number | null })[],
-  ranking: RankRow[],
-): Contribution {
-  const tops = [...byCondition(evidence, ranking).values()].filter(({ length }) => length > 0);
-  if (tops.length === 0) return {};
-  const leaders = distinct(tops.map(([first]) => first!.system));
-  const name = (system: string) => `“${clipMiddle(system, 30)}”`;
-  const rivals = distinct(
-    tops.flatMap((rows) =>
-      rows.filter(({ rank_lo, system }) => rank_lo === 1 && system !== leaders[0]).map(({ system }) => system),
-    ),
+/** From this share of ties on, and up to this consistency, verdicts say next to nothing. */
+const EMPTY = { ties: 0.9, consistency: 0.6, fewestPairs: 8 };
+
+/** That the judge decides nothing, or decides at random. */
+function emptyVerdicts(evidence: Evidence, conditions: ConditionRow[]): Finding[] {
+  const tying = conditions.filter(({ tie_share }) => (tie_share ?? 0) >= EMPTY.ties);
+  const random = conditions.filter(
+    ({ items, position_consistency, agreement }) =>
+      items >= EMPTY.fewestPairs &&
+      Math.max(position_consistency ?? 1, agreement ?? 0) <= EMPTY.consistency &&
+      agreement !== null,
   );
-  const claim =
-    leaders.length > 1
-      ? `The winner depends on the condition: ${list(leaders.map(name), 2, "or")}.`
-      : rivals.length === 0
-        ? `${name(leaders[0]!)} clearly ranks first of ${count(tops[0]!.length, "system")}.`
-        : `${name(leaders[0]!)} ranks first, but not clearly ahead of ${list(rivals.map(name), 1)}.`;
-  const firsts = tops.map(([first]) => first!);
-  return {
-    findings: [
-      { topic: "difference", weight: 10, headline: claim, text: claim },
-      {
-        topic: "difference",
-        weight: 9,
-        text: about(
-          evidence,
-          conditions,
-          "winner_changes",
-          percent,
-          (chance) => `a re-run on the same pairs changes the winner ${chance} of the time`,
-        ),
-      },
-      {
-        topic: "detail",
-        weight: 2,
-        text: about(
-          evidence,
-          firsts,
-          "p_first",
-          percent,
-          (chance) => `on other prompts like these, the leader's chance of ranking first is ${chance}`,
-        ),
-      },
-    ],
-    keyFigures: [
-      keyFigure("A re-run changes the winner", conditions, "winner_changes", percent),
-      firsts.length === conditions.length
-        ? keyFigure("The leader's chance of first", firsts, "p_first", percent, "on prompts like these")
-        : undefined,
-    ],
-    methods: [
-      "Systems are ranked by a Bradley–Terry model of each pair's share of wins, with intervals that take prompts as the units. The chance that a re-run changes the winner allows for the noise of runs alone.",
-    ],
+  const fault = (some: ConditionRow[], claim: string): Finding[] => {
+    const text = under(
+      evidence,
+      some.map(({ condition }) => condition),
+      claim,
+    );
+    return some.length > 0 ? [{ topic: "fault", weight: 4, headline: text, text }] : [];
   };
+  return [
+    ...fault(
+      tying,
+      `the judge calls a tie ${span(tying, "tie_share", percent)} of the time, so it decides next to nothing.`,
+    ),
+    ...fault(
+      random,
+      `the verdicts are mostly noise: two calls in the same order agree only ${span(random, "agreement", percent)} of the time.`,
+    ),
+  ];
 }

@@ -46,7 +46,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing:
   const right = scoreRightness(evidence, cells, rated, settings.scale);
   const graded = right.tables!.validity!.length > 0;
   const scores: Quantity = {
-    name: "the mean score",
+    name: "the score",
     unit: "figure",
     cells,
     numbersOf: (place) => cells[place]!.answers,
@@ -79,7 +79,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing:
     },
     steadiness(evidence, conditions, cells, rows),
     { ...right, keyFigures: right.keyFigures?.slice(0, 1) },
-    discrimination(evidence, conditions, cells, "score"),
+    discrimination(evidence, conditions, cells, "score", right.tables!.validity),
     { keyFigures: right.keyFigures?.slice(1) },
     ...collapsed.map((row) => collapse(evidence, conditions[0]!, row)),
     comparisons(evidence, cells, scoreMeasures(settings, rated), pairing),

@@ -58,7 +58,7 @@ export function steadiness(
       {
         topic: "steadiness",
         weight: 2,
-        headline: `On a re-run, ${whose} score typically moves by ${span(conditions, "score_sd", rounded)} out of ${exact(scale[1])}${gate}.`,
+        headline: `On a re-run, ${whose} score typically moves by ${span(conditions, "score_sd", rounded)} ${scale[0] === 0 ? `out of ${exact(scale[1])}` : `on a scale of ${exact(scale[0])} to ${exact(scale[1])}`}${gate}.`,
         text: about(
           evidence,
           conditions,

@@ -94,7 +94,7 @@ export function analyse(evidence: Evidence<VotesSettings>, all: Cell[], pairing:
     { ...right, charts: [] },
     reliability(evidence, accuracy),
     { ...steady, keyFigures: steady.keyFigures?.slice(1) },
-    discrimination(evidence, conditions, cells, "label"),
+    discrimination(evidence, conditions, cells, "label", right.tables!.validity),
     comparisons(evidence, cells, measures, pairing),
     varianceSplit(evidence, settings.stop ? [] : quantities),
     sources(evidence, cells),
@@ -116,6 +116,6 @@ function methods({ stop, groupSize }: VotesSettings): string[] {
     ];
   return [
     `Shares are over readable votes, with Wilson intervals; figures over items have t-intervals. Groups are disjoint runs of ${groupSize} votes, in which an unreadable vote keeps its seat and a tie stays a tie.`,
-    "Figures for k votes are averages over all the ways to pick k of those drawn, so none reaches past them. Agreement among runs is Krippendorff's nominal alpha.",
+    "Figures for k sampled votes are averages over all the ways to pick k of those drawn, so none reaches past them. Agreement among runs is Krippendorff's nominal alpha.",
   ];
 }

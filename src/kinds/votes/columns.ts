@@ -16,7 +16,7 @@ import {
   VARIANCE,
 } from "../../evidence/tables.js";
 import { LABEL_VALIDITY } from "../../evidence/validity-tables.js";
-import { pairsLost } from "../../evidence/worst-cases.js";
+import { majorityHolds, pairsLost } from "../../evidence/worst-cases.js";
 
 const { text, flag, count, share } = column;
 
@@ -61,7 +61,7 @@ export const VOTES_TABLES = {
     ),
     borderline: flag("Borderline", "Whether the lead could be chance. It means little below 25 votes."),
     gold: text("Gold", "The right label, or the raters' strict majority."),
-    correct: flag("Right", "Whether the majority is the gold label."),
+    correct: flag("Right", "Whether the majority is the gold label.", majorityHolds),
     ...SOURCES,
   },
   conditions: CONDITION_FIGURES,
