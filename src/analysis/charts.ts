@@ -1,5 +1,6 @@
 import { max } from "d3-array";
 import { distinct, isPresent, memoise } from "../base/collections.js";
+import { whole } from "../base/text.js";
 import type { Column } from "../evidence/columns.js";
 import type { Evidence } from "../evidence/types.js";
 import {
@@ -123,7 +124,12 @@ export function itemsToShow(
   if (ranked.length <= Math.min(ALL_ITEMS, room))
     return { items: evidence.items.map(({ id }) => id).filter((id) => ranked.includes(id)), note: "" };
   const items = ranked.slice(0, Math.min(CHART_ROWS, room));
-  return { items, note: selectionNote(items.length, ranked.length, "items") };
+  // With one answer a cell, no item is less stable than another.
+  const repeated = evidence.probabilities || distinct(evidence.samples.map(({ rep }) => rep)).length > 1;
+  const note = repeated
+    ? selectionNote(items.length, ranked.length, "items")
+    : ` These are ${items.length} of ${whole(ranked.length)} items.`;
+  return { items, note };
 }
 
 /** Whether there are too many items for a chart to show each. */

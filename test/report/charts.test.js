@@ -2,6 +2,7 @@ import { pairs, sum } from "d3-array";
 import fc from "fast-check";
 import { labelVotes, report, scoreRuns } from "llm-retest";
 import { beforeEach, expect, test, vi } from "vitest";
+import { ordersChart } from "../../src/kinds/pairwise/charts.js";
 import { shortLabels } from "../../src/report/chart/labels.js";
 import { drawSvg } from "../../src/report/chart/svg.js";
 import { textWidth } from "../../src/report/chart/text-width.js";
@@ -56,6 +57,12 @@ test("labels fit their room and stay distinct, whatever the names", () => {
 test("long labels lose what they share", () => {
   const names = ["12", "13"].map((n) => `professional_accounting-${n} · Meta-Llama-3.1-8B-Instruct`);
   expect(shortLabels(names, 112)).toEqual([expect.stringContaining("12"), expect.stringContaining("13")]);
+});
+
+test("where a pair's verdicts differ, each slot gets its own share of that", () => {
+  const pair = { condition: "c", win_first: 0.57, win_second: 0.48, position_consistency: 0.57 * 0.48 + 0.43 * 0.52 };
+  const { values } = ordersChart({ conditions: [{ name: "c" }] }, [pair]).spec.data;
+  expect(values.map(({ share }) => share)).toEqual([0.4972, 0.2964, 0.2064]);
 });
 
 test("no two conditions share a colour, and a palette's colours differ in grey print", () => {

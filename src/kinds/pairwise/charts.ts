@@ -21,26 +21,29 @@ function systemsNote(ranking: readonly RankRow[]): string {
   return all > MOST_SYSTEMS_SHOWN ? ` These are the ${MOST_SYSTEMS_SHOWN} strongest of ${whole(all)} systems.` : "";
 }
 
-const OUTCOMES = ["same verdict", "leans to the first slot", "leans to the second slot", "differs with no lean"];
+const OUTCOMES = ["same verdict", "leans to the first slot", "leans to the second slot"];
 
 /** For each condition, how often the two orders agree, and which slot gains where they do not. */
 export function ordersChart(evidence: Evidence, rows: CellRow[]): Chart | undefined {
   const both = rows.filter(({ position_consistency }) => position_consistency !== null);
   if (both.length === 0) return undefined;
-  const lean = ({ win_first, win_second }: CellRow) => Math.sign(win_first! - win_second!);
+  // The first slot wins twice where a wins when first and loses when second. Ties count as half of each.
+  const toFirst = ({ win_first, win_second }: CellRow) => {
+    const [first, second] = [win_first! * (1 - win_second!), (1 - win_first!) * win_second!];
+    return first + second > 0 ? first / (first + second) : 0;
+  };
   const values = [...groupBy(both, ({ condition }) => condition)].flatMap(([condition, pairs]) => {
-    const differing = (side: number) =>
-      sum(pairs, (pair) => (lean(pair) === side ? 1 - pair.position_consistency! : 0));
-    const totals = [sum(pairs, (pair) => pair.position_consistency), ...[1, -1, 0].map(differing)];
+    const same = sum(pairs, (pair) => pair.position_consistency);
+    const first = sum(pairs, (pair) => (1 - pair.position_consistency!) * toFirst(pair));
+    const totals = [same, first, pairs.length - same - first];
     return totals.flatMap((total, place) =>
-      total > 0 ? { condition, outcome: OUTCOMES[place]!, place, share: snap(total / pairs.length, 1e-6) } : [],
+      total > 1e-9 ? { condition, outcome: OUTCOMES[place]!, place, share: snap(total / pairs.length, 1e-6) } : [],
     );
   });
-  const others = OUTCOMES.slice(3).filter((name) => values.some(({ outcome }) => outcome === name));
   const encoding = {
     x: shareAxis("share", "Share of pairs"),
     y: rowAxis("condition", labelsOf(evidence), { axis: { labels: evidence.conditions.length > 1 } }),
-    color: categoryColour("outcome", OUTCOMES.slice(0, 3), others),
+    color: categoryColour("outcome", OUTCOMES),
     order: { field: "place" },
     description: tooltip(["outcome", ""], ["share", "Share of pairs", "share"]),
   };

@@ -1,6 +1,7 @@
 import { extent, sum } from "d3-array";
 import { itemsToShow, labelled } from "../../analysis/charts.js";
 import { labelsOf } from "../../analysis/sentences.js";
+import { likely } from "../../analysis/sources.js";
 import { groupBy, isPresent } from "../../base/collections.js";
 import type { Evidence } from "../../evidence/types.js";
 import type { Band } from "../../plan/types.js";
@@ -25,9 +26,6 @@ import { goldScore } from "./tables.js";
 
 const ROW_PIXELS = 24;
 
-/** Values that are rarer than this in a distribution are not drawn. */
-const FAINTEST = 0.002;
-
 /** Every score of every item, in a panel for each condition, over that condition's own bands. */
 export function dotsChart(
   evidence: Evidence<ScoreSettings>,
@@ -42,7 +40,8 @@ export function dotsChart(
   const items = note ? chosen : chosen.toSorted((a, b) => (golds.get(a) ?? Infinity) - (golds.get(b) ?? Infinity) || 0);
 
   const marks = shown.flatMap(({ item, condition, answers, values }) => {
-    const shares = [...sharesOf(answers)].filter(([, share]) => share >= FAINTEST || isSampled(answers));
+    const drawn = new Set(likely(answers));
+    const shares = [...sharesOf(answers)].filter(([score]) => drawn.has(score));
     const [from, to] = extent(shares, ([score]) => score);
     const gold = golds.get(item);
     return [
@@ -77,6 +76,7 @@ export function dotsChart(
   const color = { ...conditionColour(conditions), legend: null };
   const layer = (mark: string, body: Spec) => ({ transform: [{ filter: { field: "mark", equal: mark } }], ...body });
   const limit = { expr: "max(8, scale('x', datum.to) - scale('x', datum.from))" };
+  const sampled = shown.map(({ answers }) => isSampled(answers));
   const hasGold = marks.some(({ mark }) => mark === "gold");
   const layers = [
     bands.length > 0 && [
@@ -100,7 +100,12 @@ export function dotsChart(
         x: x("score"),
         y,
         color,
-        size: { field: "share", type: "quantitative", legend: null, scale: { domain: [0, 1], range: [30, 300] } },
+        size: {
+          field: "share",
+          type: "quantitative",
+          legend: null,
+          scale: { domain: [0, 1], range: sampled.includes(false) ? [4, 420] : [30, 300] },
+        },
         description: tooltip(
           ["item", ""],
           ["score", "Score", "exact"],
@@ -116,7 +121,9 @@ export function dotsChart(
       }),
   ];
   const caption = [
-    "Each dot is a score, larger where it came up more often.",
+    sampled.includes(false)
+      ? `Each dot is a possible score, larger where it is likelier${sampled.includes(true) ? " or came up more often" : ""}.`
+      : "Each dot is a score, larger where it came up more often.",
     hasGold && "The bar is gold.",
     threshold !== undefined && `The dashed line is the pass mark of ${exact(threshold)}.`,
     bands.length > 0 &&

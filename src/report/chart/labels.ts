@@ -5,7 +5,7 @@ import { textWidth } from "./text-width.js";
 
 /** Words tried, from the commonest. Names that share more than this are better numbered. */
 const MOST_DROPPED = 30;
-const WORD = /([\p{L}\p{M}\p{N}]+)/u;
+const WORD = /([\p{L}\p{M}\p{N}]+(?:\.\p{N}+)*)/u;
 
 /** Labels of at most `pixels` that can still be told apart. They lose their ends if that will do, and else what they share. */
 export function shortLabels(names: readonly string[], pixels: number): string[] {
