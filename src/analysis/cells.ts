@@ -1,3 +1,4 @@
+import { mean } from "d3-array";
 import { countIf, groupBy, isPresent, obtain } from "../base/collections.js";
 import { distributionOf } from "../evidence/chances.js";
 import { estimateColumns } from "../evidence/columns.js";
@@ -132,3 +133,5 @@ export function summariser<C extends Cell, CellRow, ConditionRow>(
       some.map((cell) => rowOf.get(cell)!),
     );
 }
+
+export const meanRuns = (cells: readonly Cell[]): number => Math.round(mean(cells, ({ values }) => values.length) ?? 0);

@@ -1,10 +1,10 @@
-import { mean } from "d3-array";
-import { distinct, groupBy } from "../base/collections.js";
+import { greatest, mean } from "d3-array";
+import { countIf, distinct, groupBy, isPresent } from "../base/collections.js";
 import { clip, count, list, quote } from "../base/text.js";
 import type { Column, Tables } from "../evidence/columns.js";
 import type { Criterion, Evidence, Sample } from "../evidence/types.js";
 import { settingsOf } from "../evidence/types.js";
-import type { Chart, Row } from "../report/types.js";
+import type { Chart, Row, Warning } from "../report/types.js";
 import { intervalChart } from "./charts.js";
 import { ranked } from "./headline.js";
 import { extremes, twoDecimals } from "./sentences.js";
@@ -36,38 +36,35 @@ export function byCriterion(evidence: Evidence): [name: string | undefined, evid
   return evidence.criteria.each.map((one, i) => [one.name, evidenceOn(evidence, one, i, groups.get(one.name) ?? [])]);
 }
 
-const lowered = (sentence: string) => sentence.replace(/^\p{Lu}(?=[\p{Ll} ])/u, (letter) => letter.toLowerCase());
+/** A sentence as it goes on after an opening phrase. One that has such a phrase of its own loses its comma. */
+const continuing = (sentence: string) =>
+  sentence
+    .replace(/^\p{Lu}(?=[\p{Ll} ])/u, (letter) => letter.toLowerCase())
+    .replace(/^(under .*?(?:”|conditions)|on a re-run|after the latest edit), /, "$1 ");
 
 /** The analyses of an experiment's criteria as one. The criterion that matters most gives the key figures and charts. */
 export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][], declared: Tables): Analysis {
-  const on = (names: string[], sentence: string) => {
+  const openingFor = (names: string[]) => {
     const which =
       names.length > 2
         ? names.length === analyses.length
           ? "every criterion"
           : `${names.length} of the ${analyses.length} criteria`
         : list(names.map((name) => quote(name, 30)));
-    return `On ${which}, ${lowered(sentence).replace(/^(under [^,]*), /, "$1 ")}`;
+    return `On ${which}, `;
   };
   /** Each distinct sentence once, with the criteria that it was said of. */
   function merged<T>(sentencesOf: (analysis: Analysis) => T[], textOf: (said: T) => string | undefined) {
     const all = analyses.flatMap(([name, analysis]) => sentencesOf(analysis).map((said) => ({ name, said })));
-    return [...groupBy(all, ({ said }) => textOf(said))].flatMap(([text, alike]) =>
-      text
-        ? {
-            said: alike[0]!.said,
-            text: on(
-              alike.map(({ name }) => name),
-              text,
-            ),
-            name: alike[0]!.name,
-          }
-        : [],
-    );
+    return [...groupBy(all, ({ said }) => textOf(said))].flatMap(([text, alike]) => {
+      const opening = openingFor(alike.map(({ name }) => name));
+      return text ? { ...alike[0]!, opening, text: opening + continuing(text) } : [];
+    });
   }
   const findingsOf = ({ findings }: Analysis) => findings;
-  const headlines = merged(findingsOf, ({ headline }) => headline).map(({ said, text, name }) => ({
+  const headlines = merged(findingsOf, ({ headline }) => headline).map(({ said, text, name, opening }) => ({
     ...said,
+    opening,
     text: undefined,
     headline: text,
     name,
@@ -91,10 +88,12 @@ export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][
     columns: ["criterion", ...view.columns],
     rows: view.rows && stacked(({ views }) => views.find(({ name }) => name === view.name)?.rows),
   }));
-  const overview =
-    all.overview && analyses.every(([, each]) => each.overview?.table === all.overview!.table)
-      ? all.overview
-      : analyses.map(([, each]) => each.overview).find((each) => each?.table === "conditions");
+  const overviews = groupBy(
+    analyses.flatMap(([, each]) => each.overview ?? []),
+    ({ table }) => table,
+  );
+  const graded = overviews.get("validity") ?? [];
+  const [overview] = graded.length > 1 ? graded : (greatest(overviews.values(), ({ length }) => length) ?? []);
 
   return {
     ...all,
@@ -105,10 +104,13 @@ export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][
       ...texts,
       ...(overview?.table === "validity" ? acrossAll(evidence, tables.validity!, overview.column) : []),
     ],
-    warnings: merged(
-      ({ warnings }) => warnings,
-      ({ text }) => text,
-    ).map(({ said, text }) => ({ ...said, text })),
+    warnings: [
+      ...merged(
+        ({ warnings }) => warnings,
+        ({ text }) => text,
+      ).map(({ said, text }) => ({ ...said, text })),
+      ...blankSets(evidence),
+    ],
     failures: merged(
       ({ failures }) => failures,
       (text) => text,
@@ -133,6 +135,18 @@ export function acrossCriteria(evidence: Evidence, analyses: [string, Analysis][
   };
 }
 
+/** A blank may have been meant as the empty set of labels. */
+function blankSets({ criteria, items }: Evidence): Warning[] {
+  const blank = countIf(items, (item) => !item.criteria?.some(({ gold }) => isPresent(gold)));
+  if (criteria?.form !== "set" || blank === 0 || blank === items.length) return [];
+  return [
+    {
+      text: `A blank gold, as on ${count(blank, "item")}, is taken as unknown.`,
+      advice: "Where no label applies, write none.",
+    },
+  ];
+}
+
 function criteriaChart(evidence: Evidence, rows: readonly Row[], name: string, declared: Column): Chart | undefined {
   const values = rows.map((row) => ({ ...row, row: row.criterion! }));
   const spec = intervalChart(evidence, values, name, declared);
@@ -147,7 +161,8 @@ const STRENGTHS = [
   [0.6, "well"],
   [0.4, "moderately"],
   [0.2, "weakly"],
-  [-Infinity, "hardly at all"],
+  [-0.2, "hardly at all"],
+  [-Infinity, "backwards"],
 ] as const;
 
 /** How well the judge follows gold over all the criteria, which says more than any one of them. */
@@ -168,7 +183,7 @@ function acrossAll(evidence: Evidence, validity: readonly Row[], name: string): 
       weight: 10,
       headline:
         least === most
-          ? `${follows} ${most} on every criterion.`
+          ? `${follows} ${most} on every criterion${means.length < evidence.criteria!.each.length ? " that has any" : ""}.`
           : `${follows} ${most} on ${best}, and ${least} on ${worst}.`,
       text: `Over ${count(means.length, "criterion", "criteria")}, ${figure} with ${truthOf(evidence)} runs from ${twoDecimals(ends[0].value!)} on ${worst} to ${twoDecimals(ends[1].value!)} on ${best}.`,
     },

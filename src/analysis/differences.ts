@@ -83,16 +83,13 @@ export function differences<C>(
         text: `${capital(between)} cannot be compared: they share too few readable, independent answers.`,
       },
     ];
-  const nearest = least(
-    each.flatMap(({ nearest }) => nearest ?? []),
-    ({ p }) => p,
-  );
+  const limits = each.flatMap(({ nearest }) => nearest?.limitedBy ?? []);
   const nothingClear: Finding | undefined =
-    nearest && clear.length === 0
+    limits.length > 0 && clear.length === 0
       ? {
           topic: "doubt",
           weight: 1,
-          headline: `There is no clear difference between ${between}; it would take more ${nearest.limitedBy} to tell.`,
+          headline: `There is no clear difference between ${between}; it would take more ${limits.includes("items") ? "items" : "runs"} to tell.`,
         }
       : undefined;
   return [...clear, nothingClear, ...each.map(({ doubt }) => doubt)];

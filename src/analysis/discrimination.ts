@@ -17,6 +17,7 @@ const RELIABLE_ALPHA = 0.8;
 export const NOISE_ALPHA = 0.2;
 /** Fewer items than this may well be alike. */
 const FEWEST_ITEMS = 4;
+const FEWEST_TO_RELY_ON = 8;
 
 /** `noun` is what the answers are, such as "score". */
 export function discrimination(
@@ -55,13 +56,15 @@ export function discrimination(
       ? `the same ${noun}`
       : `the ${noun} ${typeof answers[0] === "string" ? quote(answers[0], 24) : answers[0]}`;
 
-  const [lowest] = extremes(rows, "alpha") ?? [];
+  const [lowest, highest] = extremes(rows, "alpha") ?? [];
   const verdict =
-    (lowest?.alpha ?? 0) >= RELIABLE_ALPHA
-      ? "which is reliable"
-      : (lowest?.alpha ?? 0) >= USABLE_ALPHA
-        ? "enough for tentative conclusions"
-        : `where ${twoDecimals(USABLE_ALPHA)} is the least for relying on one call`;
+    (lowest?.items ?? 0) < FEWEST_TO_RELY_ON
+      ? "from too few items to rely on"
+      : (lowest?.alpha ?? 0) >= RELIABLE_ALPHA
+        ? `${lowest === highest ? "which is" : "and each is"} reliable`
+        : (lowest?.alpha ?? 0) >= USABLE_ALPHA
+          ? `${lowest === highest ? "" : "and even the lowest is "}enough for tentative conclusions`
+          : `where ${twoDecimals(USABLE_ALPHA)} is the least for relying on one call`;
   const alpha = about(
     evidence,
     rows,

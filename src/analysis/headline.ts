@@ -1,4 +1,5 @@
 import { distinct, groupBy } from "../base/collections.js";
+import { capital } from "./sentences.js";
 import type { Finding } from "./types.js";
 import { TOPICS } from "./types.js";
 
@@ -18,7 +19,9 @@ export function headlineOf(findings: readonly Finding[]): string {
   const fits = ({ topic, headline }: Finding) =>
     topic !== first.topic && `${first.headline} ${headline}`.split(/\s+/).length <= MOST_WORDS;
   const second = first.topic === "trust" ? undefined : others.find(fits);
-  return second ? `${first.headline} ${second.headline}` : first.headline!;
+  if (!second) return first.headline!;
+  const said = second.opening === first.opening ? (second.opening?.length ?? 0) : 0;
+  return `${first.headline} ${said ? capital(second.headline!.slice(said)) : second.headline}`;
 }
 
 /** The findings that are shown: the first of each topic, then the second of each, and so on while there is room. */

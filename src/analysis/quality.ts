@@ -29,6 +29,8 @@ const NOT_OK: Record<Exclude<Status, "ok">, [what: string, advice: string]> = {
 const FORMS = { bare: "the bare value", json: "JSON alone" };
 /** Where this share of the samples is lost, the figures speak for the rest alone. */
 const MOSTLY = 0.5;
+/** From these shares on, lost samples are the first thing to say, and missing ones spoil the figures. */
+const MANY = 0.2;
 const MISSING = 0.1;
 
 /** What limits the figures, and whether it does so far enough that they cannot be trusted. */
@@ -61,16 +63,18 @@ function missingSamples({ samples, missing, criteria }: Evidence): Contribution 
   };
 }
 
-/** That so many samples gave nothing that the figures cannot be trusted, if that is so under any condition. */
+/** That many samples gave nothing, or so many that the figures cannot be trusted, if that is so under any condition. */
 export function lostSamples(evidence: Evidence, all: Cell[]): Finding | undefined {
-  const spoilt = [...byCondition(evidence, all)].flatMap(([name, cells]) => {
+  const lossy = [...byCondition(evidence, all)].flatMap(([name, cells]) => {
     const samples = cells.flatMap((cell) => cell.samples);
     const lost = samples.filter(isLost);
-    return lost.length > 0 && lost.length >= samples.length * MOSTLY ? { name, lost, all: samples.length } : [];
+    return lost.length > 0 && lost.length >= samples.length * MANY ? { name, lost, all: samples.length } : [];
   });
   if (evidence.samples.length === 0)
     return { topic: "trust", headline: "There are no answers yet.", text: "There are no answers yet." };
-  if (spoilt.length === 0) return undefined;
+  if (lossy.length === 0) return undefined;
+  const worst = lossy.filter(({ lost, all }) => lost.length >= all * MOSTLY);
+  const spoilt = worst.length > 0 ? worst : lossy;
   const [lost, drawn] = [spoilt.flatMap(({ lost }) => lost), sum(spoilt, ({ all }) => all)];
   const statuses = [...tally(lost.map(({ status }) => status as keyof typeof NOT_OK)).keys()];
   const what = statuses.length === 1 ? NOT_OK[statuses[0]!][0] : "could not be used";
@@ -78,9 +82,11 @@ export function lostSamples(evidence: Evidence, all: Cell[]): Finding | undefine
   const text = under(
     evidence,
     spoilt.map(({ name }) => name),
-    `${whole(lost.length)} of ${count(drawn, "answer")} ${what}, so ${outcome}.`,
+    `${whole(lost.length)} of ${count(drawn, "answer")} ${what}${worst.length > 0 ? `, so ${outcome}` : ""}.`,
   );
-  return { topic: "trust", weight: 1, text, headline: text };
+  return worst.length > 0
+    ? { topic: "trust", weight: 1, text, headline: text }
+    : { topic: "fault", weight: 0.5, headline: text };
 }
 
 function formatFinding(evidence: Evidence, groups: Map<string, Cell[]>): Finding | undefined {
@@ -98,10 +104,7 @@ function formatFinding(evidence: Evidence, groups: Map<string, Cell[]>): Finding
 }
 
 function sampleWarnings({ samples }: Evidence, advises: boolean): Warning[] {
-  const bad = groupBy(
-    samples.filter(({ status }) => status !== "ok"),
-    ({ status }) => status as keyof typeof NOT_OK,
-  );
+  const bad = groupBy(samples.filter(isLost), ({ status }) => status as keyof typeof NOT_OK);
   const warnings = [...bad].map(([status, some]): Warning => {
     const [what, advice] = NOT_OK[status];
     const said = some.map((sample) => (status === "unparsed" ? sample.text : sample.error)).filter(isPresent);

@@ -1,4 +1,4 @@
-import { greatest, least, mean, sum } from "d3-array";
+import { extent, greatest, least, sum } from "d3-array";
 import { distinct, isPresent } from "../base/collections.js";
 import { clipMiddle, count, list, whole } from "../base/text.js";
 import type { Column } from "../evidence/columns.js";
@@ -127,7 +127,11 @@ export function answersRead(rows: readonly { n: number; n_ok: number }[]): KeyFi
   return { label: "Answers read", values: [{ text: whole(read) }], note: `of ${whole(all)}` };
 }
 
-export const meanRuns = (cells: readonly Cell[]): number => Math.round(mean(cells, ({ values }) => values.length) ?? 0);
+/** How many readable answers the cells with repeats have: the fewest, and in words, as "5" or "2 to 40". */
+export function repeatsIn(cells: readonly Cell[]): { fewest: number; runs: string } {
+  const ends = extent(cells, ({ values: { length } }) => (length > 1 ? length : undefined));
+  return { fewest: ends[0] ?? 1, runs: distinct(ends).map(whole).join(" to ") || "1" };
+}
 
 /** Why equal answers prove less than they seem to. */
 export const littleProof = (runs: number): string =>
@@ -145,7 +149,10 @@ export function noRepeats(what: string): Contribution {
 export const isClear = (test: { p: number | null } | undefined): boolean => isPresent(test?.p) && test.p <= LEVEL;
 
 /** "1 point", or "2.5 points". */
-export const inPoints = (size: number): string => `${rounded(size)} point${rounded(size) === "1" ? "" : "s"}`;
+export function inPoints(size: number | string): string {
+  const written = typeof size === "number" ? rounded(size) : size;
+  return `${written} point${written === "1" ? "" : "s"}`;
+}
 
 /** A correlation or another coefficient. */
 export const twoDecimals = (value: number) => value.toFixed(2).replace("-0.00", "0.00");

@@ -7,7 +7,7 @@ import { CELLS, SOURCES } from "../evidence/tables.js";
 import type { Cell, Evidence, Sample } from "../evidence/types.js";
 import type { Answers } from "../stats/index.js";
 import { isSampled, massOf, sharesOf } from "../stats/index.js";
-import { called, meanRuns } from "./sentences.js";
+import { called, repeatsIn } from "./sentences.js";
 import type { Contribution } from "./types.js";
 
 // Where each cell's figures came from: token probabilities, or samples.
@@ -105,5 +105,6 @@ const HINT =
 function couldUseProbabilities({ conditions, samples, versions }: Evidence, cells: readonly Cell[]): boolean {
   const served = conditions.every(({ model, format }) => model?.endpoint.startsWith("http") && format === "bare");
   const isBare = ({ compliant, reasoning_tokens }: Sample) => compliant && !reasoning_tokens;
-  return served && !versions && meanRuns(cells) > FEW_RUNS && samples.every(isBare);
+  const orders = samples[0]?.order ? 2 : 1;
+  return served && !versions && repeatsIn(cells).fewest > FEW_RUNS * orders && samples.every(isBare);
 }

@@ -36,6 +36,8 @@ export interface Finding {
   text?: string;
   /** The same for a newcomer, should it lead: one short sentence with no bracket, p-value or name of a statistic. */
   headline?: string;
+  /** The words that open the headline to name its criteria. A second sentence need not repeat them. */
+  opening?: string;
 }
 
 /** A table as the reader sees it. Without `rows`, it shows the result's table of that name. */
@@ -63,6 +65,8 @@ export interface Quantity {
   /** Such as "the mean score". */
   name: string;
   unit: "figure" | "share";
+  /** The most that two figures can differ by, where there is a scale. */
+  range?: number;
   cells: readonly Cell[];
   numbersOf(place: number): Answers<number>;
 }

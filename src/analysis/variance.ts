@@ -10,8 +10,7 @@ import { NEUTRAL } from "../report/theme.js";
 import type { Spec } from "../report/types.js";
 import type { VarianceSplit } from "../stats/index.js";
 import { generalisabilityAcross, splitVariance } from "../stats/index.js";
-import { descending } from "./cells.js";
-import { meanRuns } from "./sentences.js";
+import { descending, meanRuns } from "./cells.js";
 import type { Contribution, Quantity } from "./types.js";
 
 // What makes the answers vary: the item, the way of asking, the two together, or the run.

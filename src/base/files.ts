@@ -1,9 +1,8 @@
-import { mkdirSync, readFileSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync, statSync } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError, messageOf } from "./errors.js";
 import { LIMITS, megabytes } from "./limits.js";
-import { requireModule } from "./package.js";
+import { writePieces } from "./pieces.js";
 import { trace } from "./trace.js";
 
 export function readBytes(file: string, limit: number = LIMITS.fileBytes): Buffer {
@@ -45,11 +44,4 @@ export function parseJsonAt(text: string, place: string): unknown {
 }
 
 /** Replaces `file` in one step, so that a crash leaves the old content or the new, never a part. */
-export function writeText(file: string, text: string | Uint8Array): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    (requireModule("write-file-atomic") as typeof import("write-file-atomic")).sync(file, text as string | Buffer);
-  } catch (error) {
-    throw new InputError(`cannot write ${file}: ${messageOf(error)}`);
-  }
-}
+export const writeText = (file: string, text: string | Uint8Array): void => writePieces(file, [text]);

@@ -87,12 +87,14 @@ export function criteriaUnder<Settings>(
   return { each: criteria.each, form: asked === "apart" ? asked : (criteria.form ?? asked) };
 }
 
-/** The schema that `structured` asks the server to enforce on the answer to these messages. */
-export function answerSchema<Settings>(design: Design<Settings>, messages: Message[]) {
+/** The schema that `structured` asks the server to enforce on the answer to these messages, on any criterion or the one `asked`. */
+export function answerSchema<Settings>(design: Design<Settings>, messages: Message[], asked?: string) {
   const { field, settings, schemaFor } = design;
   if (!field) return schemaFor?.(messages);
   const criteria = criteriaUnder(design, [{ messages }]);
-  const fields = (criteria?.each ?? [undefined]).map((one) => field(settingsOf(settings, one)));
+  const fields = (criteria?.each.filter(({ name }) => name === (asked ?? name)) ?? [undefined]).map((one) =>
+    field(settingsOf(settings, one)),
+  );
   const names = criteria?.each.map(({ name }) => name) ?? [];
   if (criteria?.form === "set")
     return strictObject({ labels: { type: "array", items: { type: "string", enum: names } } });

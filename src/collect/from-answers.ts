@@ -1,6 +1,7 @@
 import { sum } from "d3-array";
 import { countIf, distinct } from "../base/collections.js";
 import { atOption, InputError } from "../base/errors.js";
+import { fold } from "../base/text.js";
 import type { Criteria, Sample } from "../evidence/types.js";
 import { varies } from "../evidence/types.js";
 import { chooseItems, loadItems } from "../plan/items.js";
@@ -11,6 +12,7 @@ import { recordedCriteria } from "./criteria.js";
 import type { AnalysisOptions, Design } from "./design.js";
 import { readerOf } from "./design.js";
 import { noCalls, withHelpers } from "./preview.js";
+import type { Recorded } from "./recorded/index.js";
 import { loadAnswers } from "./recorded/index.js";
 import type { SampleSource } from "./sources.js";
 import { ASKING_ONLY } from "./sources.js";
@@ -43,6 +45,9 @@ export function fromAnswers<Settings>(
   }
   if (!design.ways && varies(recorded.samples, "order"))
     throw new InputError("holds both orders of a pair, which would be pooled here. Use `pairwiseVotes`.", ["answers"]);
+  if (design.ways && recorded.conditions.every((name) => /^(ab|ba)$/i.test(name)))
+    throw new InputError("has conditions named ab or ba, which are orders. Name that column `order`.", ["answers"]);
+  if (criteria && raters) rateByCriterion(recorded, raters);
   const absent = Object.keys(labelled).find((name) => !recorded.conditions.includes(name));
   if (absent) throw new InputError(`has no answers. ${suggest(absent, recorded.conditions)}`, ["conditions", absent]);
   const rubric = atOption(["rubric"], () => loadRubric(options.rubric, dir, scale));
@@ -89,6 +94,18 @@ export function fromAnswers<Settings>(
       ),
     gather: async () => ({ samples, missing: 0, calls: { new: 0, reused: samples.length, failed: 0 } }),
   };
+}
+
+/** Where each row is about one criterion, so is the rating in it. */
+function rateByCriterion({ items, samples }: Recorded, raters: readonly string[]): void {
+  const fieldsOf = new Map(items.map(({ id, fields }) => [id, fields]));
+  for (const sample of samples) {
+    const fields = fieldsOf.get(sample.item)!;
+    for (const rater of sample.criterion ? raters.map(fold) : []) {
+      const [column, rating] = [fold(`${sample.criterion}_${rater}`), sample[rater] ?? fields.get(rater)];
+      if (rating !== undefined && !fields.has(column)) fields.set(column, rating);
+    }
+  }
 }
 
 /** Enough answers to tell what form they have. */

@@ -147,7 +147,7 @@ export function planExperiment(
   if (!options.offline && !options.dryRun && !session.stop && drawable - paid > LIMITS.unbudgetedCalls)
     session.budget.approve(drawable * options.runs);
   // Every item is planned before `limit` picks, so that a subset's samples are those of the full run.
-  const byItem = groupBy(planCells(asked, conditions), ({ item }) => item.id);
+  const byItem = groupBy(planCells(asked, conditions, kindPlan.schemaFor), ({ item }) => item.id);
   const cellsOf = (order: readonly string[]) => order.flatMap((id) => byItem.get(id)!);
 
   const scrub = scrubber();

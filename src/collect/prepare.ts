@@ -124,7 +124,10 @@ function checkKept(
   for (const option of ["by", "cluster", "keep"] as const) {
     for (const name of [options[option] ?? []].flat().map(fold)) {
       const refuse = (problem: string) => new InputError(problem, [option]);
-      if (Object.hasOwn(toSample({ item: "", condition: "", rep: 0 }, {}), name) || name === "gold")
+      if (
+        Object.hasOwn(toSample({ item: "", condition: "", rep: 0 }, {}), name) ||
+        (name === "gold" && option !== "by")
+      )
         throw refuse(`"${name}" is the name of a column of our own. Rename yours.`);
       if (option === "keep" && answerColumns.includes(name)) continue;
       if (!known.includes(name))

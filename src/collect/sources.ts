@@ -67,7 +67,7 @@ export function fromModel<Settings>(
   const plan = planExperiment({ ...options, runs }, context, session, {
     ...design,
     remembered,
-    schemaFor: (messages) => answerSchema(design, messages),
+    schemaFor: (messages, criterion) => answerSchema(design, messages, criterion),
     ways(conditions) {
       const criteria = criteriaUnder(design, conditions);
       return crossed(design.ways?.(conditions), criteria && criteriaWays(criteria, conditions));

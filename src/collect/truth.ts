@@ -84,7 +84,8 @@ export function truthReader<Settings>(
     const gold = isMissing(written) && rating?.read(written ?? "", settings) === undefined ? undefined : written;
     if (raters.length === 0) return { gold };
     const ratings = ratingsOf.map((ratingOf) => ratingOf(item));
-    return { gold: gold ?? rating!.consensus(ratings.filter(isPresent)) ?? undefined, ratings };
+    if (gold !== undefined) return { gold, ratings, goldGiven: true };
+    return { gold: rating!.consensus(ratings.filter(isPresent)) ?? undefined, ratings };
   };
 }
 

@@ -7,7 +7,7 @@ import { distinctLost, shareLost, unaffected } from "./worst-cases.js";
 
 const { text, flag, count, figure, exact, share, points, p, ms, value } = column;
 
-export const ITEM = { item: always(text("Item", "The item's id.")) };
+const ITEM = { item: always(text("Item", "The item's id.")) };
 export const CONDITION = { condition: column.condition("Condition", "The way of asking.") };
 export const CELL = { ...ITEM, ...CONDITION };
 export const CRITERION = {

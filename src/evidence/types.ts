@@ -29,6 +29,8 @@ export interface Truth {
   gold?: unknown;
   /** One for each rater, null where that one left it blank. */
   ratings?: Value[];
+  /** Set where there are raters, and yet gold is given and not their consensus. */
+  goldGiven?: true;
 }
 
 export interface ItemFacts extends Truth {

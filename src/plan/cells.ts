@@ -1,6 +1,6 @@
 import { memoise } from "../base/collections.js";
 import { hash } from "../base/hash.js";
-import type { PlannedCondition } from "./conditions.js";
+import { type PlannedCondition, paramsFor, type Surroundings } from "./conditions.js";
 import { renderMessages } from "./prompt.js";
 import type { Item, PlannedCell, Request } from "./types.js";
 
@@ -8,14 +8,19 @@ import type { Item, PlannedCell, Request } from "./types.js";
 export function planCells(
   items: readonly Item[],
   conditions: readonly Pick<PlannedCondition, "condition" | "model">[],
+  schemaFor?: Surroundings["schemaFor"],
 ): PlannedCell[] {
+  const paramsOn = memoise((criterion?: string) =>
+    conditions.map(({ condition }) => paramsFor(condition, criterion, schemaFor)),
+  );
   const seen = new Map<string, number>();
   return items.flatMap((item) =>
-    conditions.map(({ condition, model }) => {
+    conditions.map(({ condition, model }, place) => {
+      const unseeded = paramsOn(item.way?.criterion)[place]!;
       const promptHash = hash(renderMessages(condition, item.fields));
       const { endpoint, name, version, variant } = condition.model;
       const withSeed = memoise((seed: number | undefined): Request => {
-        const params = seed === undefined ? condition.params : { ...condition.params, seed };
+        const params = seed === undefined ? unseeded : { ...unseeded, seed };
         return {
           id: hash([endpoint, name, version ?? null, promptHash, params, ...(variant ? [variant] : [])]),
           endpoint,

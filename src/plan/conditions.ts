@@ -1,5 +1,6 @@
 import { firstDuplicate, isPresent } from "../base/collections.js";
 import { atOption, InputError, type OptionPath } from "../base/errors.js";
+import { hash } from "../base/hash.js";
 import { can, checkParams } from "./abilities.js";
 import { isLocal } from "./address.js";
 import type { GridCondition } from "./grid.js";
@@ -33,7 +34,7 @@ export interface Surroundings {
   scale?: readonly [number, number];
   labels?: readonly string[];
   /** What `structured: true` asks the server to enforce. */
-  schemaFor?(messages: Message[]): Record<string, unknown> | undefined;
+  schemaFor?(messages: Message[], criterion?: string): Record<string, unknown> | undefined;
 }
 
 export const DEFAULT_CONDITION = "default";
@@ -170,6 +171,18 @@ export function mergeParams(inherited: Params = {}, own: Params = {}): Params {
 function enforce(schema: Record<string, unknown> | undefined) {
   if (!schema) throw new InputError("has no schema to enforce in this experiment. Remove it.");
   return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
+}
+
+/** A condition's request fields when one criterion is asked. `structured` then allows that one's answers alone. */
+export function paramsFor(
+  { params, messages }: Condition,
+  criterion: string | undefined,
+  schemaFor: Surroundings["schemaFor"],
+): Params {
+  const ofAny = criterion && params.response_format ? schemaFor?.(messages) : undefined;
+  return ofAny && hash(params.response_format) === hash(enforce(ofAny))
+    ? { ...params, response_format: enforce(schemaFor!(messages, criterion)) }
+    : params;
 }
 
 export function tokenCap({ params }: Pick<Condition, "params">): number | undefined {

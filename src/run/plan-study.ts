@@ -77,7 +77,11 @@ export function planStudy(pilot: Summary, options: PlanOptions): StudyPlan {
       "this pilot has no figure to plan for. It needs two or more items, with scores, labels, gold or issues, and no `stop`.",
     );
   }
-  const { unit } = pilots[0]!.quantity;
+  if (pilots.every(({ parts }) => isFlat(parts)))
+    throw new InputError("nothing varied in this pilot, so it cannot say how much a study needs. Give it more items.");
+  const { unit, range = Infinity } = pilots[0]!.quantity;
+  if ((detect ?? width ?? 0) > range)
+    throw new InputError(`is more than the whole scale, of ${inPoints(range)}.`, [detect ? "detect" : "width"]);
   if (unit === "share" && (detect ?? width ?? 0) >= 1)
     throw new InputError("is a share: write 0.02 for two points.", [detect ? "detect" : "width"]);
 
@@ -148,8 +152,17 @@ function pilotsOf(evidence: Evidence, quantity: Quantity): { parts: VariancePart
             ),
           ),
         );
-  return all.filter(isPresent).map((parts) => ({ parts, quantity }));
+  return all.filter(isPresent).map((parts) => {
+    // A share that never varied still may. By Laplace's rule, the next item differs with this chance.
+    const chance = 1 / (parts.df + 3);
+    return {
+      parts: isFlat(parts) && quantity.unit === "share" ? { ...parts, item: chance * (1 - chance) } : parts,
+      quantity,
+    };
+  });
 }
+
+const isFlat = ({ item, run }: VarianceParts) => item === 0 && !run;
 
 /** The mean cost of the pilot's calls. Null unless it is known under every condition. */
 function callPrice(pilot: Summary, price: PlanOptions["price"]): number | null {

@@ -1,7 +1,10 @@
 import type * as z from "zod";
 import { checkLimits, pins } from "../analysis/gate.js";
+import { InputError } from "../base/errors.js";
+import { fold } from "../base/text.js";
 import { isTracing } from "../base/trace.js";
 import type { Context, Prepared } from "../collect/types.js";
+import type { Tables } from "../evidence/columns.js";
 import type { Kind } from "../kinds/kind.js";
 import { validate } from "../plan/validate.js";
 import { ExpectationError, IncompleteError } from "./errors.js";
@@ -26,6 +29,7 @@ export function prepare(kind: Kind, input: unknown, context: Context): () => Pro
     undo();
   }
   if (prepared.outline.expect) checkLimits(prepared.outline.expect, kind.tables.cells!);
+  checkCarried(options.keep as string[] | undefined, kind.tables);
   if (options.dryRun) {
     return async () => {
       const preview = prepared.preview();
@@ -40,6 +44,14 @@ export function prepare(kind: Kind, input: unknown, context: Context): () => Pro
     const undo = collectSooner();
     return run().finally(undo);
   };
+}
+
+/** Refuses a kept column that a figure of ours would hide. */
+function checkCarried(keep: readonly string[] = [], tables: Tables): void {
+  const hidden = keep.find((name) =>
+    Object.values(tables).some((ours) => ours.item && Object.hasOwn(ours, fold(name))),
+  );
+  if (hidden) throw new InputError(`"${hidden}" is the name of a column of our own. Rename yours.`, ["keep"]);
 }
 
 /** Throws if the run was stopped by anything but its own budget, or if another model answered than the pinned one. */

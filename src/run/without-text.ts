@@ -89,12 +89,23 @@ export function withoutText(evidence: Evidence): Evidence {
         ];
       }),
     );
-  const truth = ({ gold, ratings }: Truth): Truth => ({
+  const truth = ({ gold, ratings, goldGiven }: Truth): Truth => ({
+    goldGiven,
     gold: isPresent(gold) ? (value(gold) ?? undefined) : undefined,
     ratings: ratings?.map((rating) => (rating === null ? null : value(rating))),
   });
-  const factors = factorColumns(evidence.conditions);
   const hashAlias = aliases();
+  // The author names the conditions that are asked. Recorded ones are named by a column, which may hold whole prompts.
+  const conditionAlias = aliases("condition ");
+  const textual = new Set(
+    evidence.conditions.flatMap(({ name, model }) => (model || name.split(" / ").every(isLabel) ? [] : name)),
+  );
+  const nameOf = (name: string) => (textual.has(name) ? conditionAlias(name) : name);
+  const conditions = evidence.conditions.map((condition) => ({
+    ...shareableCondition(condition, hashAlias),
+    name: nameOf(condition.name),
+  }));
+  const factors = factorColumns(conditions);
 
   return {
     ...only(evidence, "kind", "name", "title", "notes", "raters", "cluster", "by", "keep", "against"),
@@ -110,11 +121,17 @@ export function withoutText(evidence: Evidence): Evidence {
       })),
     },
     versions: versions && {
-      ...only(versions, "tried", "sources", "confirming", "unseen", "steps", "rivals"),
-      ...only(versions, "unfinished", "otherModel", "leftOut"),
+      ...only(versions, "tried", "sources", "confirming", "unseen", "otherModel", "leftOut"),
+      steps: versions.steps?.map((step) => ({
+        ...step,
+        baseline: nameOf(step.baseline),
+        version: nameOf(step.version),
+      })),
+      rivals: versions.rivals?.map(nameOf),
+      unfinished: versions.unfinished?.map(nameOf),
       edited: versions.edited.map(idOf),
     },
-    conditions: evidence.conditions.map((condition) => shareableCondition(condition, hashAlias)),
+    conditions,
     items: items.map((item) => ({
       id: idOf(item.id),
       ...truth(item),
@@ -125,7 +142,7 @@ export function withoutText(evidence: Evidence): Evidence {
       (sample) =>
         ({
           item: idOf(sample.item),
-          condition: sample.condition,
+          condition: nameOf(sample.condition),
           ...only(sample, ...SAMPLE_COLUMNS),
           text: null,
           tool_calls: null,
@@ -133,7 +150,7 @@ export function withoutText(evidence: Evidence): Evidence {
           // Whoever can guess a prompt could confirm it by its hash.
           prompt_hash: sample.prompt_hash && hashAlias(sample.prompt_hash),
           value: sample.value === null ? null : value(sample.value),
-          ...factors.get(sample.condition),
+          ...factors.get(nameOf(sample.condition)),
           ...kept(sample),
           ...columns?.(sample),
         }) as Sample,
@@ -141,5 +158,10 @@ export function withoutText(evidence: Evidence): Evidence {
   };
 }
 
-/** A few words, such as "high school biology". */
-const isLabel = (text: string): boolean => text.length <= 40 && text.split(/\s+/).length <= 4 && !/[.?!@]/.test(text);
+/** Two characters of a script that has no spaces count as a word. */
+const WORD =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|\p{sc=Thai}{1,5}|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]+/gu;
+
+/** A few words that make no sentence, such as "high school biology" or "gpt-4.1". */
+const isLabel = (text: string): boolean =>
+  text.length <= 60 && (text.match(WORD) ?? []).length <= 4 && !/@|(?!\.\d)\p{Sentence_Terminal}/u.test(text);

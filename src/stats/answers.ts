@@ -45,7 +45,15 @@ export function countOf<T>(answers: Answers<T>): number {
 /** Each value's share of the answers, commonest first. The shares sum to 1, unless there are no answers. */
 export function sharesOf<T>(answers: Answers<T>): Map<T, number> {
   if (isSampled(answers)) return new Map(Array.from(tally(answers), ([value, n]) => [value, n / answers.length]));
-  const calls = scaledCalls(answers);
+  if (!sharesKept.has(answers)) sharesKept.set(answers, meanChances(answers));
+  return sharesKept.get(answers) as Map<T, number>;
+}
+
+/** Nearly every figure starts from a distribution's shares. */
+const sharesKept = new WeakMap<object, Map<unknown, number>>();
+
+function meanChances<T>(distribution: Distribution<T>): Map<T, number> {
+  const calls = scaledCalls(distribution);
   const shares = new Map<T, number>();
   for (const call of calls) {
     for (const [value, chance] of call) shares.set(value, (shares.get(value) ?? 0) + chance / calls.length);

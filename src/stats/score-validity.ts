@@ -122,7 +122,11 @@ function raterSpearman(
 }
 
 /** One condition's scores against gold and against the raters. Unreadable scores are left out. */
-export function scoreValidity(items: readonly RatedItem<number>[]): ScoreValidity {
+export function scoreValidity(
+  items: readonly RatedItem<number>[],
+  [lowest, highest]: Bounds = UNBOUNDED,
+): ScoreValidity {
+  const width = highest - lowest;
   const clusters = clustersOf(items);
   const scores = items.map(readable);
   const ratings = items.map(ratingsOf);
@@ -132,7 +136,7 @@ export function scoreValidity(items: readonly RatedItem<number>[]): ScoreValidit
   const runs = usualRuns(items) ?? STAND_IN_RUNS;
   const groupsOf = runGroups(items, runs);
 
-  const distances: Bounds = [0, Infinity];
+  const distances: Bounds = [0, width];
   const overall = (values: PerItem, bounds = distances) => overPresent(values, clusters, meanWithin(bounds));
   const ofOne = (targets: number[][]) => scores.map((cell, i) => meanDistance(cell, targets[i]!));
   const ofGroups = (columns: Column[], targets: number[][]) =>
@@ -156,7 +160,7 @@ export function scoreValidity(items: readonly RatedItem<number>[]): ScoreValidit
     spearman: coefficient(spearmanOf(means, gold), clusters),
     kendall: coefficient(kendallOf(means, gold), clusters),
     error: overall(ofGroups([means], golds)),
-    bias: overall(misses, UNBOUNDED),
+    bias: overall(misses, [-width, width]),
     spearmanOne: curve[0]!.spearman,
     errorOne: curve[0]!.error,
     errorConstant: mean(judged, (value) => distance(value!, middle)) ?? null,

@@ -80,7 +80,7 @@ describe("the headline says first what matters most", () => {
 test("a probe is summed up over all its conditions", async () => {
   const same = { q: times(100, "x") };
   const probe = (third) => repeatProbe({ answers: recorded({ a: same, b: same, c: third, d: same }) });
-  expect((await probe(same)).headline).toBe("All 4 conditions gave the same output 100 times out of 100.");
+  expect((await probe(same)).headline).toBe("All 4 conditions repeated their own output 100 times out of 100.");
   expect((await probe({ q: [...times(99, "x"), "y"] })).headline).toMatch(
     /^Under “c”, 100 runs gave 2 different outputs; under the others, nothing changed\./,
   );

@@ -1,4 +1,5 @@
 import { extent, greatest, max, min } from "d3-array";
+import { countIf, isPresent } from "../../base/collections.js";
 import { count, quote } from "../../base/text.js";
 import type { RowOf } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
@@ -15,6 +16,9 @@ const POOR_KAPPA = 0.4;
 /** A judge that clearly matches a person this much less often than another person does is far from them. */
 const FAR_BELOW = 0.1;
 
+/** From this share on, the commonest gold makes accuracy look better than it is. */
+const LOPSIDED = 0.55;
+
 /** Fewer items than this say nothing about a trivial judge. */
 export const FEWEST_ITEMS = 8;
 
@@ -27,8 +31,8 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
   // People may differ as much among themselves.
   const belowPeople = (row: ValidityRow) => (row.ceiling_gap_hi ?? 0) < -FAR_BELOW;
   const far = graded.filter((row) => trivial(row) || belowPeople(row) || (poor(row) && (row.ceiling_gap_hi ?? -1) < 0));
-  const judged = max(rows, ({ n }) => n)!;
-  const partly = judged < 0.8 * evidence.items.length ? ` on the ${count(judged, "item")} with gold` : "";
+  const judged = countIf(evidence.items, ({ gold }) => isPresent(gold));
+  const partly = judged < evidence.items.length ? ` on the ${count(judged, "item")} with gold` : "";
   const matches = (some: ValidityRow[]) =>
     `one call matches ${truth} ${span(some, "accuracy_one", percent)} of the time${partly}`;
   const widest = greatest(rows, (row) =>
@@ -36,6 +40,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
   )!;
   const always = (row: ValidityRow) =>
     `always answering ${quote(row.commonest!, 20)} would score ${percent(row.always_commonest!)}`;
+  const tempting = graded.find((row) => trivial(row) || (informative(row) && row.always_commonest! >= LOPSIDED));
   const ceiling = span(rows, "ceiling", percent);
   const range = runRange(rows);
   const rightHeadline = ceiling
@@ -103,7 +108,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
           {
             topic: graded.some(trivial) ? "fault" : "detail",
             weight: 2.5,
-            text: `${capital(always(graded.find(informative)!))}.`,
+            text: tempting && `${capital(always(tempting))}.`,
           },
         ] as const)
       : []),

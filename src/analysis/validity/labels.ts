@@ -12,7 +12,7 @@ import { keyFigure } from "../sentences.js";
 import type { Contribution } from "../types.js";
 import { confusionChart } from "./confusion-chart.js";
 import { FEWEST_ITEMS, labelFindings, runRange } from "./label-findings.js";
-import { callsChart, RATER_METHOD, truthOf } from "./truth.js";
+import { callsChart, noCeiling, RATER_METHOD, truthOf } from "./truth.js";
 
 type ValidityRow = RowOf<typeof LABEL_VALIDITY.validity>;
 
@@ -73,7 +73,11 @@ export function labelRightness<C extends Cell>(
     : [];
   const rows = each.map((validity) => labelValidityRow(validity.condition, validity));
   if (rows.every(({ n, rater_match }) => n === 0 && rater_match === null))
-    return { tables: { validity: [], by_calls: [], classes: [], confusion: [] }, charts: [] };
+    return {
+      tables: { validity: [], by_calls: [], classes: [], confusion: [] },
+      charts: [],
+      findings: [noCeiling(evidence, [])],
+    };
 
   const classes = each.flatMap(({ condition, classes }) =>
     classes.map(

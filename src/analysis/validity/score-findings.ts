@@ -3,7 +3,7 @@ import type { RowOf } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
 import type { SCORE_VALIDITY } from "../../evidence/validity-tables.js";
 import { rounded } from "../../report/figures.js";
-import { about, capital, span, twoDecimals, under } from "../sentences.js";
+import { about, capital, inPoints, span, twoDecimals, under } from "../sentences.js";
 import type { Finding } from "../types.js";
 import { noCeiling, truthOf } from "./truth.js";
 
@@ -26,17 +26,18 @@ export function scoreFindings(
   if (graded.length === 0) return [];
   const misses = (row: ValidityRow) => row.error_one! > FAR.miss * range;
   const ranksBadly = (row: ValidityRow) => row.n >= FEWEST_TO_RANK && (row.spearman ?? 1) < FAR.spearman;
-  // People may differ as much among themselves.
+  const likePeople = (row: ValidityRow) =>
+    (row.ceiling_gap_lo ?? 1) <= 0 || (row.rater_spearman ?? -1) >= (row.ceiling_spearman ?? 1);
+  // People may differ as much among themselves, but that does not excuse a judge which a constant would beat.
   const far = graded.filter(
     (row) =>
-      (misses(row) || ranksBadly(row)) &&
-      (row.ceiling_gap_lo ?? 1) > 0 &&
-      !((row.rater_spearman ?? -1) >= (row.ceiling_spearman ?? 1)),
+      (ranksBadly(row) && row.error_one! >= row.error_constant!) ||
+      ((misses(row) || ranksBadly(row)) && !likePeople(row)),
   );
   const missing = (some: ValidityRow[]) =>
-    `one call misses ${truth} by ${span(some, "error_one", rounded)} points on average`;
+    `one call misses ${truth} by ${inPoints(span(some, "error_one", rounded))} on average`;
   const ceiling = span(rows, "ceiling", rounded);
-  const people = (miss: string) => `one call differs from a person by ${miss} points`;
+  const people = (miss: string) => `one call differs from a person by ${inPoints(miss)}`;
   const correlations = (row: ValidityRow) => `${twoDecimals(row.spearman_one!)} to ${twoDecimals(row.spearman!)}`;
   const gainer =
     runs > 1
@@ -75,7 +76,7 @@ export function scoreFindings(
         rows,
         "error_one",
         rounded,
-        (miss) => `one call misses ${truth} by ${miss} points`,
+        (miss) => `one call misses ${truth} by ${inPoints(miss)}`,
       )?.replace(
         /\.$/,
         rows[0]!.n > 1
@@ -92,7 +93,7 @@ export function scoreFindings(
             rows,
             "rater_error_one",
             rounded,
-            (miss) => `two people differ by ${ceiling} points, and one call and a person by ${miss}`,
+            (miss) => `two people differ by ${inPoints(ceiling)}, and one call and a person by ${miss}`,
           ),
         }
       : undefined,

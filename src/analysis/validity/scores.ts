@@ -11,7 +11,7 @@ import { byCondition } from "../cells.js";
 import { keyFigure, twoDecimals } from "../sentences.js";
 import type { Contribution } from "../types.js";
 import { scoreFindings } from "./score-findings.js";
-import { callsChart, hasTruth, RATER_METHOD, truthOf } from "./truth.js";
+import { callsChart, hasTruth, noCeiling, RATER_METHOD, truthOf } from "./truth.js";
 
 type ValidityRow = RowOf<typeof SCORE_VALIDITY.validity>;
 
@@ -46,10 +46,11 @@ export function scoreRightness<C extends Cell>(
   rated: (cell: C) => RatedItem<number>,
   scale: Bounds,
 ): Contribution {
-  if (!cells.some((cell) => hasTruth(rated(cell)))) return { tables: { validity: [], by_calls: [] } };
+  if (!cells.some((cell) => hasTruth(rated(cell))))
+    return { tables: { validity: [], by_calls: [] }, findings: [noCeiling(evidence, [])] };
   const each = [...byCondition(evidence, cells)].map(([condition, some]) => ({
     condition,
-    validity: scoreValidity(some.map(rated)),
+    validity: scoreValidity(some.map(rated), scale),
   }));
   const rows = each.map(({ condition, validity }) => scoreValidityRow(condition, validity));
   const curve = each.flatMap(({ condition, validity }) =>

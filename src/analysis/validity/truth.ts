@@ -32,7 +32,10 @@ export const hasTruth = ({ gold, ratings }: RatedItem<Value>): boolean =>
   isPresent(gold) || Boolean(ratings?.some(isPresent));
 
 /** What a sentence calls the right answer. */
-export const truthOf = ({ raters }: Evidence): string => (raters ? "the raters" : "gold");
+export const truthOf = ({ raters, items }: Evidence): string =>
+  raters && !items.some((item) => [item, ...(item.criteria ?? [])].some(({ goldGiven }) => goldGiven))
+    ? "the raters"
+    : "gold";
 
 /** A warning about gold that could not be used. `why` finishes "The gold of 3 items …". */
 export function unusableGold(evidence: Evidence, convert: (written: unknown) => Value, why: string): Warning[] {

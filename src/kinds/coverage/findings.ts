@@ -123,12 +123,18 @@ export function coverageFindings(
       {
         topic: "detail",
         weight: 2,
-        headline: `${reliable === "0" ? "None" : reliable === whole(all) ? "All" : `Only ${reliable}`} ${ofAll} ${reliable === "1" || all === 1 ? "comes" : "come"} up reliably.`,
+        headline:
+          all === 1
+            ? `The issue ${reliable === "1" ? "comes" : "does not come"} up reliably.`
+            : `${reliable === "0" ? "None" : reliable === whole(all) ? "All" : `Only ${reliable}`} ${ofAll} ${reliable === "1" ? "comes" : "come"} up reliably.`,
       },
       {
         topic: "steadiness",
         weight: 2,
-        text: about(evidence, rows, "core", whole, (n) => `at least ${percent(CORE)} of answers raise ${n} ${closing}`),
+        text:
+          all > 1
+            ? about(evidence, rows, "core", whole, (n) => `at least ${percent(CORE)} of answers raise ${n} ${closing}`)
+            : undefined,
       },
       {
         topic: "steadiness",
@@ -141,7 +147,7 @@ export function coverageFindings(
           (share) => `two answers share ${share} of the issues that they raise`,
         ),
       },
-      rows.some(({ never }) => never > 0)
+      all > 1 && rows.some(({ never }) => never > 0)
         ? {
             topic: "detail",
             weight: 1,

@@ -119,7 +119,7 @@ export function analyse(evidence: Evidence<PairwiseSettings>, all: Cell[], pairi
           : []),
       ],
     },
-    position(evidence, conditions),
+    position(evidence, conditions, cells),
     { ...right, keyFigures: right.keyFigures?.slice(0, 1) },
     winners(evidence, conditions, ranking),
     comparisons(

@@ -1,17 +1,22 @@
-import { greatest } from "d3-array";
+import { greatest, sum } from "d3-array";
 import { pointsText } from "../../analysis/agreement.js";
+import { byCondition } from "../../analysis/cells.js";
 import { about, bracket, capital, isClear, keyFigure, span, under } from "../../analysis/sentences.js";
 import type { Contribution, Finding } from "../../analysis/types.js";
 import { estimateIn } from "../../evidence/columns.js";
 import type { Evidence } from "../../evidence/types.js";
+import { varies } from "../../evidence/types.js";
 import { percent, points } from "../../report/figures.js";
 import type { ConditionRow } from "./columns.js";
+import type { Duel } from "./verdicts.js";
 
 /** From this share on, one slot wins so often that the verdicts say little about the answers. */
 const LOPSIDED = 0.75;
+/** So many calls that all pick one slot are no chance. */
+const FEWEST_CALLS = 6;
 
 /** What there is to say about the slots, and about plain re-runs. */
-export function position(evidence: Evidence, conditions: ConditionRow[]): Contribution {
+export function position(evidence: Evidence, conditions: ConditionRow[], cells: Duel[]): Contribution {
   const wins = about(evidence, conditions, "win_a", percent, (share) => `answer a wins ${share} of the time`);
   const rerun: Finding = {
     topic: "steadiness",
@@ -42,7 +47,13 @@ export function position(evidence: Evidence, conditions: ConditionRow[]): Contri
   }
 
   const favoured = ({ first_share }: ConditionRow) => Math.max(first_share ?? 0.5, 1 - (first_share ?? 0.5));
-  const biased = conditions.filter((row) => isClear({ p: row.position_p }) || (favoured(row) === 1 && row.n_ok >= 6));
+  const swapped = byCondition(
+    evidence,
+    cells.filter(({ samples }) => varies(samples, "order")),
+  );
+  const isBlind = (row: ConditionRow) =>
+    favoured(row) === 1 && sum(swapped.get(row.condition)!, ({ values }) => values.length) >= FEWEST_CALLS;
+  const biased = conditions.filter((row) => isClear({ p: row.position_p }) || isBlind(row));
   const worst = greatest(biased, favoured);
   const blind = biased.filter((row) => favoured(row) === 1);
   const slot = worst && (worst.first_share! > 0.5 ? "first" : "second");

@@ -15,7 +15,7 @@ import { analyse } from "./analyse.js";
 import { PAIRWISE_TABLES } from "./columns.js";
 import { checkPairs, checkSlots, ORDERS, PROMPT_ID, pairsFromOutputs, SYSTEMS } from "./pairs.js";
 import type { PairwiseSettings } from "./verdicts.js";
-import { outcomeOf, writtenOutcome } from "./verdicts.js";
+import { bySystem, outcomeOf, writtenOutcome } from "./verdicts.js";
 
 const options = sharedOptions.extend({
   labels: labelsOption
@@ -69,7 +69,9 @@ export const pairwise: Kind<typeof options, PairwiseSettings> = {
         consensus: votes.rating!.consensus,
       },
       remembered: () => ({ ...settings, criteria: options.criteria && criteriaAsWritten(votes.criteria!.each) }),
-      async enrich({ samples }) {
+      async enrich({ items, samples }) {
+        for (const item of items)
+          for (const truth of item.criteria ?? [item]) truth.gold = bySystem(truth.gold, item, settings);
         for (const sample of samples) {
           sample.order ??= "ab";
           sample.outcome = outcomeIn(sample, settings);

@@ -1,7 +1,8 @@
 import { isPresent, memoise } from "../../base/collections.js";
+import { fold } from "../../base/text.js";
 import { distributionOf } from "../../evidence/chances.js";
 import { isRedrawn } from "../../evidence/status.js";
-import type { Cell, Evidence } from "../../evidence/types.js";
+import type { Cell, Evidence, ItemFacts } from "../../evidence/types.js";
 import type { Value } from "../../report/types.js";
 import type { Distribution, JudgedPair, Outcome, PairFigures, StoppingRule, Verdicts } from "../../stats/index.js";
 import { bothOrders, isSampled, majority, mapAnswers, pairFigures } from "../../stats/index.js";
@@ -27,6 +28,13 @@ export const writtenOutcome = (written: unknown, settings: PairwiseSettings): Ou
     ? ((labelFor(written, OUTCOMES) as Outcome | undefined) ??
       outcomeOf(labelFor(written, settings.labels) ?? null, "ab", settings))
     : null;
+
+/** A gold that names one of the pair's systems, as the outcome that it means. Any other is left as it is. */
+export function bySystem(gold: unknown, { columns }: ItemFacts, settings: PairwiseSettings): unknown {
+  if (!isPresent(gold) || !isPresent(columns?.system_a) || writtenOutcome(gold, settings)) return gold;
+  const place = [columns.system_a, columns.system_b].findIndex((system) => fold(String(system)) === fold(String(gold)));
+  return OUTCOMES[place] ?? gold;
+}
 
 /** A cell whose answers are outcomes, with each order's apart. */
 export interface Duel extends Cell<Outcome> {

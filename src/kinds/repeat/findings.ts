@@ -7,8 +7,8 @@ import {
   capital,
   keyFigure,
   littleProof,
-  meanRuns,
   noRepeats,
+  repeatsIn,
   span,
   under,
 } from "../../analysis/sentences.js";
@@ -36,7 +36,7 @@ export function repeatFindings(
   if (conditions.every(({ repeated_items }) => repeated_items === 0)) return joined(noRepeats("repeatability"), checks);
 
   const one = evidence.items.length === 1;
-  const runs = meanRuns(cells);
+  const { fewest, runs } = repeatsIn(cells);
   const most = [...byCondition(evidence, rows)].map(([condition, some]) => ({
     condition,
     distinct: max(some, (row) => row.distinct) ?? null,
@@ -45,19 +45,23 @@ export function repeatFindings(
   }));
   const keyFigures = [
     one
-      ? keyFigure("Distinct outputs", most, "distinct", whole, `in ${count(runs, "run")}`)
+      ? keyFigure("Distinct outputs", most, "distinct", whole, `in ${runs} runs`)
       : keyFigure("Items that changed", most, "share", percent),
     keyFigure("Two outputs are identical", conditions, "agreement", percent),
   ];
   if (changed.length === 0) {
-    const who = conditions.length > 1 ? capital(allOf(conditions.length, "condition")) : "The model";
-    const headline = `${who} gave the same output ${whole(runs)} times out of ${whole(runs)}${one ? "" : ` on ${allOf(evidence.items.length, "item")}`}.`;
+    const repeated = max(conditions, ({ repeated_items }) => repeated_items)!;
+    const opening =
+      conditions.length > 1
+        ? `${capital(allOf(conditions.length, "condition"))} repeated their own`
+        : "The model gave the same";
+    const headline = `${opening} output ${runs === whole(fewest) ? `${runs} times out of ${runs}` : `in all of ${runs} runs`}${one ? "" : ` on ${repeated === evidence.items.length ? allOf(repeated, "item") : `the ${count(repeated, "item")} with repeats`}`}.`;
     return joined(
       {
         keyFigures,
         findings: [
           { topic: "steadiness", weight: 2, headline, text: headline },
-          { topic: "detail", text: littleProof(runs) },
+          { topic: "detail", text: littleProof(fewest) },
         ],
       },
       checks,
@@ -74,7 +78,7 @@ export function repeatFindings(
         ? allOf(all, "item")
         : `${span(varying, "changed", whole)} of ${count(all, "item")}`;
   const what = one
-    ? `${count(runs, "run")} gave ${span(varying, "distinct", whole)} different outputs`
+    ? `${runs} runs gave ${span(varying, "distinct", whole)} different outputs`
     : `${items} changed at least once`;
   const rest =
     varying.length < most.length

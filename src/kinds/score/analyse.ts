@@ -48,6 +48,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing:
   const scores: Quantity = {
     name: "the score",
     unit: "figure",
+    range: settings.scale[1] - settings.scale[0],
     cells,
     numbersOf: (place) => cells[place]!.answers,
   };
@@ -89,7 +90,7 @@ export function analyse(evidence: Evidence<ScoreSettings>, all: Cell[], pairing:
       evidence,
       cells,
       (condition, some) => ({
-        ...scoreValidityRow(condition, scoreValidity(some.map(rated))),
+        ...scoreValidityRow(condition, scoreValidity(some.map(rated), settings.scale)),
         ...summarise(condition, some),
       }),
       MAIN_COLUMNS,

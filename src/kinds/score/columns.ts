@@ -81,7 +81,7 @@ export const SCORE_TABLES = {
     error_p: p("p", "The test of that change, corrected for the number of comparisons."),
   },
   ...SCORE_VALIDITY,
-  distribution: DISTRIBUTION,
+  distribution: { ...DISTRIBUTION, value: exact("Score", "A score that the judge may give.") },
   variance: VARIANCE,
   slices: { ...SLICE, ...CONDITION_FIGURES, ...SCORE_VALIDITY.validity, n: CONDITIONS.n },
   ...REPEATED,

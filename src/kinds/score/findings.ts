@@ -1,9 +1,9 @@
 import { greatest } from "d3-array";
 import { NOISE_ALPHA, USABLE_ALPHA } from "../../analysis/discrimination.js";
-import { about, called, keyFigure, littleProof, meanRuns, noRepeats, span } from "../../analysis/sentences.js";
+import { about, called, keyFigure, littleProof, noRepeats, repeatsIn, span } from "../../analysis/sentences.js";
 import type { Contribution } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
-import { count, quoteId } from "../../base/text.js";
+import { quoteId } from "../../base/text.js";
 import type { Evidence } from "../../evidence/types.js";
 import { exact, percent, rounded } from "../../report/figures.js";
 import { isSampled } from "../../stats/index.js";
@@ -23,7 +23,7 @@ export function steadiness(
     const headline = text && `The mean score is ${span(conditions, "score_mean", rounded)}.`;
     return joined(noRepeats("the spread"), { findings: [{ topic: "detail", headline, text }] });
   }
-  const runs = meanRuns(cells);
+  const { fewest, runs } = repeatsIn(cells);
   const keyFigures = [
     keyFigure(
       "Typical change on a re-run",
@@ -38,10 +38,10 @@ export function steadiness(
   ];
   const whose = evidence.items.length > 1 ? "an item's" : "the";
   if (conditions.every(({ score_sd }) => !score_sd)) {
-    const headline = `${evidence.items.length > 1 ? "No item's score" : "The score never"} changed in ${count(runs, "run")}.`;
+    const headline = `${evidence.items.length > 1 ? "No item's score" : "The score never"} changed in ${runs} runs.`;
     return {
       keyFigures,
-      findings: [{ topic: "steadiness", weight: 2, headline, text: `${headline} ${littleProof(runs)}` }],
+      findings: [{ topic: "steadiness", weight: 2, headline, text: `${headline} ${littleProof(fewest)}` }],
     };
   }
 
@@ -51,7 +51,7 @@ export function steadiness(
     : "";
   const widest = greatest(rows, ({ score_range }) => score_range ?? 0)!;
   const where = evidence.conditions.length > 1 ? ` under ${called(evidence, widest.condition)}` : "";
-  const few = runs < FEW_RUNS && cells.some(({ answers }) => isSampled(answers));
+  const few = fewest < FEW_RUNS && cells.some(({ answers }) => isSampled(answers));
   return {
     keyFigures,
     findings: [
@@ -80,7 +80,7 @@ export function steadiness(
                   percent,
                   (chance) => `a gate at ${exact(threshold)} flips on ${chance} of re-runs`,
                 )
-              : `No item fell on both sides of the threshold of ${exact(threshold)} in ${count(runs, "run")}.`,
+              : `No item fell on both sides of the threshold of ${exact(threshold)} in ${runs} runs.`,
           },
       widest.score_range
         ? {

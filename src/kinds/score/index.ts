@@ -56,6 +56,8 @@ export const score: Kind<typeof options, ScoreSettings> = {
     const each = namedCriteria(options.criteria).map(([name, { rubric, ...own }]) =>
       atOption(options.scale || own.scale ? ["criteria", name] : [], () => {
         const settings = checked({ ...options, ...own });
+        // A criterion with no rubric of its own is asked with the shared one, whose bands must then fit its scale.
+        if (!rubric && own.scale) atOption(["scale"], () => loadRubric(options.rubric, context.dir, settings.scale));
         return {
           name,
           settings,

@@ -1,6 +1,5 @@
 import { deviation, extent, mean } from "d3-array";
-import { cellColumns, clustersOf, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
-import { meanRuns } from "../../analysis/sentences.js";
+import { cellColumns, clustersOf, conditionColumns, meanRuns, overItems, sameness } from "../../analysis/cells.js";
 import { likely, sourceColumns } from "../../analysis/sources.js";
 import { readScore } from "../../answers/score.js";
 import { isPresent } from "../../base/collections.js";

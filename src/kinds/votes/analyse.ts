@@ -1,11 +1,11 @@
 import { byAccuracy, byAgreement } from "../../analysis/agreement.js";
-import { byCondition, descending, summariser } from "../../analysis/cells.js";
+import { byCondition, descending, meanRuns, summariser } from "../../analysis/cells.js";
 import { hasManyItems } from "../../analysis/charts.js";
 import type { Pairing } from "../../analysis/contrasts.js";
 import { comparisons } from "../../analysis/contrasts.js";
 import { discrimination } from "../../analysis/discrimination.js";
 import { mainView } from "../../analysis/main-view.js";
-import { answersRead, meanRuns } from "../../analysis/sentences.js";
+import { answersRead } from "../../analysis/sentences.js";
 import { slices } from "../../analysis/slices.js";
 import { sources } from "../../analysis/sources.js";
 import type { Analysis } from "../../analysis/types.js";

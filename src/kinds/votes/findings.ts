@@ -1,5 +1,5 @@
 import { max, mean, min } from "d3-array";
-import { about, keyFigure, littleProof, meanRuns, noRepeats, span, under } from "../../analysis/sentences.js";
+import { about, keyFigure, littleProof, noRepeats, repeatsIn, span, under } from "../../analysis/sentences.js";
 import type { Contribution } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
 import { countIf, groupBy } from "../../base/collections.js";
@@ -15,7 +15,7 @@ import type { AccuracyRow, CellRow, ConditionRow, ConvergenceRow } from "./colum
 export const ENOUGH_VOTES = 25;
 
 /** The rows at the largest k, up to `most`, at which every condition that has the figure has it. */
-export function atCommonK<R extends Row & { condition: string; k: number }>(
+function atCommonK<R extends Row & { condition: string; k: number }>(
   rows: readonly R[],
   name: string,
   most: number,
@@ -43,7 +43,7 @@ export function steadiness(
     return joined(noRepeats("agreement"), { findings: [{ topic: "detail", headline: text, text }] });
   }
   const one = evidence.items.length === 1;
-  const runs = meanRuns(cells);
+  const { fewest, runs } = repeatsIn(cells);
   const repeats = atCommonK(convergence, "p_repeat", evidence.settings.groupSize);
   const k = repeats[0]?.k;
   const keyFigures = [
@@ -53,10 +53,10 @@ export function steadiness(
       : undefined,
   ];
   if (conditions.every(({ agreement }) => agreement === null || agreement === 1)) {
-    const headline = `${one ? "The label never" : "No item's label"} changed in ${count(runs, "vote")}.`;
+    const headline = `${one ? "The label never" : "No item's label"} changed in ${runs} votes.`;
     return {
       keyFigures,
-      findings: [{ topic: "steadiness", weight: 2, headline, text: `${headline} ${littleProof(runs)}` }],
+      findings: [{ topic: "steadiness", weight: 2, headline, text: `${headline} ${littleProof(fewest)}` }],
     };
   }
 
@@ -92,7 +92,7 @@ export function steadiness(
         ? undefined
         : { topic: "detail", weight: 1, text: about(evidence, conditions, "flipped_items", whole, flipped) },
       { topic: "detail", weight: 2, text: closestCall(evidence, leastStableFirst[0]!) },
-      runs >= ENOUGH_VOTES && !one
+      fewest >= ENOUGH_VOTES && !one
         ? {
             topic: "detail",
             text: about(
