@@ -2,7 +2,7 @@
 import { stats } from "../test/stats/bundled.js";
 import { shareConfirmed } from "../test/study/rubric-loop.js";
 
-const trials = Number(process.argv[2] ?? 300);
+const trials = Number(process.argv[2] ?? 200);
 const designs = {
   "24 items": {},
   "24 items with gold": { gold: true },

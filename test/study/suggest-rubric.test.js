@@ -74,7 +74,13 @@ test("labels get instructions, and a result with nothing to mend costs no call",
 
 test("with several criteria, it revises the one that is named", async () => {
   const criteria = { tone: { rubric: { instructions: "Be kind." } }, depth: { rubric } };
-  const result = await run({ rubric: undefined, criteria, prompt: "{{criterion}} {{rubric}} {{comment}}" });
+  const ungraded = items.map(({ id, comment }) => ({ id, comment }));
+  const result = await run({
+    items: ungraded,
+    rubric: undefined,
+    criteria,
+    prompt: "{{criterion}} {{rubric}} {{comment}}",
+  });
   await expect(suggestRubric(result, { model: adviser.model })).rejects.toThrow(/criterion.*tone or depth/);
   expect(await suggestRubric(result, { model: adviser.model, criterion: "depth" })).toContain("a question counts");
 });

@@ -240,6 +240,20 @@ describe("the winner", () => {
     expect(headline).toContain("“v2” looks steadiest, but scores these items 20 points higher than “v1”.");
   });
 
+  test("is nobody on an exact tie with the first", async () => {
+    const { winner, headline } = compare(await scored(around(0, 2)), await scored(around(5, 2)));
+    expect([winner, headline]).toEqual([null, expect.stringContaining("“v1” and “v2” tie as steadiest.")]);
+  });
+
+  test("is named on the criterion that changed, not on one that gives the same figures", async () => {
+    const both = (noise) => [
+      ...around(0, 2).map((row) => ({ ...row, criterion: "tone" })),
+      ...around(0, noise).map((row) => ({ ...row, criterion: "depth" })),
+    ];
+    const { winner, headline } = compare(await scored(both(3)), await scored(both(2.9)));
+    expect([winner, headline.includes("tone")]).toEqual(["v2", false]);
+  });
+
   test("tells items apart", async () => {
     const alike = (...scores) => recorded(Object.fromEntries(items.map(({ id }) => [id, scores])));
     const constant = compare(await scored(around(0, 9)), await scored(alike(70, 70, 70, 70, 70, 70)));

@@ -123,7 +123,11 @@ function withStanding(evidence: Evidence, view: View, { tables }: Analysis, { be
   const rows = (view.rows ?? tables[view.name]!).map((row) => {
     const name = row.condition as string;
     const handicap = handicaps.get(name);
-    const notes = [name === latest && "latest", latest && name === best && "best", handicap && HANDICAPS[handicap][0]];
+    const notes = [
+      name === latest && "latest",
+      latest && best.includes(name) && (best.length > 1 ? "tied" : "best"),
+      handicap && HANDICAPS[handicap][0],
+    ];
     return {
       ...row,
       model: several ? (modelPhrase(versionNamed(evidence, name)) ?? null) : null,

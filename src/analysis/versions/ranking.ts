@@ -1,4 +1,4 @@
-import { greatest, sum } from "d3-array";
+import { max, sum } from "d3-array";
 import { countIf, distinct } from "../../base/collections.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
 import type { Row } from "../../report/types.js";
@@ -22,7 +22,8 @@ export const HANDICAPS = {
 export interface Contest {
   /** What decides: with gold or raters, how close one call is to them. */
   by: Exclude<Role, "shift">;
-  best?: string;
+  /** Several on an exact tie, and none if no version can win. */
+  best: string[];
   handicaps: Map<string, keyof typeof HANDICAPS>;
   /** The analysis of the versions that can be set side by side, on the same items. */
   field: Analysis;
@@ -69,10 +70,8 @@ export function rankVersions(evidence: Evidence, cells: Cell[], kind: Analyser, 
   if (kind.tables.validity) bar("blind", (name, own) => isBlind(rowIn("conditions", name)!, answered(own)));
   const graded = conditions.some(({ name }) => closeness(name) !== null);
   const merit = graded ? closeness : (name: string) => steadiness(rowIn("conditions", name)!);
-  const best = greatest(
-    running().filter((name) => merit(name) !== null),
-    merit,
-  );
+  const most = max(running(), merit);
+  const best = running().filter((name) => merit(name) === most);
   return { by: graded ? "rightness" : "steadiness", best, handicaps, field };
 }
 

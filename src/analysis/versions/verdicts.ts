@@ -1,5 +1,5 @@
 import { isPresent } from "../../base/collections.js";
-import { count } from "../../base/text.js";
+import { count, list } from "../../base/text.js";
 import type { Cell, Evidence, VersionStep } from "../../evidence/types.js";
 import type { AnswerPair } from "../../stats/index.js";
 import { compareMeans } from "../../stats/index.js";
@@ -73,7 +73,7 @@ function editFindings(evidence: Evidence, step: VersionStep, contrast: Contrast,
   const [first, ...others] = stepFindings(evidence, contrast);
   const open = (sentence: string) =>
     capital(opening(evidence, step) + sentence.charAt(0).toLowerCase() + sentence.slice(1));
-  if (!first) return [said("edit", 0, open(`${is} gives the same figures as ${was}.`))];
+  if (!first) return [said("edit", -0.5, open(`${is} gives the same figures as ${was}.`))];
   if (!first.headline) return [said("edit", -1, first.text!)];
 
   const clear = first.topic === "difference";
@@ -107,20 +107,24 @@ function rivalOf({ versions, conditions }: Evidence, name: string): string {
 
 /** Which version looks best. Picking it rewards luck, so no test is claimed for it. */
 function winnerVerdict(evidence: Evidence, cells: Cell[], level: AnswerLevel, ranking: Contest): Contribution {
-  const { best, by, handicaps } = ranking;
+  const { best: tied, by, handicaps } = ranking;
+  const [best] = tied;
   const among = `Of ${count(evidence.versions!.tried, "version")} tried`;
   if (!best) {
     const why = [...handicaps.values()].includes("blind") ? "tells items apart, so none wins" : "can be ranked";
     return { findings: [said("winner", 0, `${among}, none ${why}.`)] };
   }
   const rival = rivalOf(evidence, best);
-  const wins = best !== rival;
+  const wins = !tied.includes(rival);
   const merit = by === "rightness" ? `closest to ${truthOf(evidence)}` : "steadiest";
   const beside = wins && by === "steadiness" && level === "numbers" ? shiftBeside(evidence, cells, rival, best) : "";
+  const names = list(
+    tied.map((name) => called(evidence, name)),
+    2,
+  );
+  const looks = tied.length > 1 ? "tie as" : wins ? "looks" : "still looks";
   return {
-    findings: [
-      said("winner", 0, `${among}, ${called(evidence, best)} ${wins ? "looks" : "still looks"} ${merit}${beside}.`),
-    ],
+    findings: [said("winner", 0, `${among}, ${names} ${looks} ${merit}${tied.length > 1 ? "" : beside}.`)],
     advice: wins
       ? [
           `The best of several is partly luck. \`confirm()\` tests ${called(evidence, best)} against ${called(evidence, rival)} on fresh runs.`,
