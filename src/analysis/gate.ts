@@ -39,6 +39,12 @@ export function checkLimits(expect: Limits, cells: Declarations): void {
   }
 }
 
+/** Refuses a limit on one of these columns, which other options leave without figures. */
+export function refuseLimits(expect: Limits | undefined, columns: readonly string[], why: string): void {
+  const name = Object.keys(expect ?? {}).find((each) => columns.includes(each.replace(/_(lo|hi)$/, "")));
+  if (name) throw new InputError(`could never be met: ${why}.`, ["expect", name]);
+}
+
 const intactOnly: WorstCase = (value, { samples }) => (samples.some(isLost) ? null : [value, value]);
 
 function judge(row: Row, cell: Cell, name: string, column: Column, { min = -Infinity, max = Infinity }: Limit) {
@@ -91,7 +97,8 @@ export function gate(
       open > 0 ? ` The interval leaves it open in ${count(open, "cell")}: more runs could turn the result.` : "";
     const worst = failed.slice(0, 3).map(({ verdict: { item, condition, value }, lost }) => {
       const found = value === null ? "no figure" : format(value);
-      return `${item} under ${labelOf(evidence, condition)} with ${found}${lost > 0 ? ` and ${whole(lost)} unreadable or failed` : ""}`;
+      const where = evidence.conditions.length > 1 ? ` under ${labelOf(evidence, condition)}` : "";
+      return `${item}${where} with ${found}${lost > 0 ? ` and ${whole(lost)} unreadable or failed` : ""}`;
     });
 
     const failure =
@@ -105,7 +112,9 @@ export function gate(
     );
     const outcome = missed
       ? `and is not${where}`
-      : `and too many answers are missing or unreadable to show that${failed.length > 0 ? where : ""}`;
+      : missing === 0 && failed.every(({ lost }) => lost === 0)
+        ? `and there is no such figure${where}`
+        : `and too many answers are missing or unreadable to show that${failed.length > 0 ? where : ""}`;
     const finding: Finding = failure
       ? {
           topic: "gate",

@@ -16,9 +16,11 @@ export const ranked = (findings: readonly Finding[]): Finding[] =>
 export function headlineOf(findings: readonly Finding[]): string {
   const [first, ...others] = ranked(findings).filter(({ headline }) => headline);
   if (!first) return "There is nothing to report.";
-  const fits = ({ topic, headline }: Finding) =>
-    topic !== first.topic && `${first.headline} ${headline}`.split(/\s+/).length <= MOST_WORDS;
-  const second = first.topic === "trust" ? undefined : others.find(fits);
+  // A gain on one criterion may be paid for on another.
+  const adds = ({ topic, opening }: Finding) =>
+    topic !== first.topic || (topic === "difference" && opening !== first.opening);
+  const fits = ({ headline }: Finding) => `${first.headline} ${headline}`.split(/\s+/).length <= MOST_WORDS;
+  const second = first.topic === "trust" ? undefined : others.filter(adds).find(fits);
   if (!second) return first.headline!;
   const said = second.opening === first.opening ? (second.opening?.length ?? 0) : 0;
   return `${first.headline} ${said ? capital(second.headline!.slice(said)) : second.headline}`;

@@ -4,6 +4,7 @@ import { clipMiddle, count, list, whole } from "../base/text.js";
 import type { Column } from "../evidence/columns.js";
 import { estimateIn } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
+import { isLost } from "../evidence/types.js";
 import { percent, rounded, significance } from "../report/figures.js";
 import type { KeyFigure, Row } from "../report/types.js";
 import type { Estimate } from "../stats/index.js";
@@ -138,8 +139,9 @@ export const littleProof = (runs: number): string =>
   `After ${count(runs, "equal answer")}, up to ${percent(couldStillDiffer(runs) ?? 1)} of further ones could still differ.`;
 
 /** What is to be said where no cell has two readable answers. */
-export function noRepeats(what: string): Contribution {
-  const text = `No item has two readable answers, so ${what} cannot be measured.`;
+export function noRepeats(what: string, { samples }: Pick<Evidence, "samples">): Contribution {
+  const why = samples.some(isLost) ? "No item has two readable answers, so" : "With one run for each item,";
+  const text = `${why} ${what} cannot be measured.`;
   return {
     findings: [{ topic: "steadiness", headline: text, text }],
     advice: ["Raise `runs` to measure how steady the answers are."],

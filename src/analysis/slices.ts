@@ -1,6 +1,7 @@
 import { groupBy } from "../base/collections.js";
 import { quote } from "../base/text.js";
 import type { Column } from "../evidence/columns.js";
+import { estimateIn } from "../evidence/columns.js";
 import { SLICE } from "../evidence/tables.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import { percent, rounded } from "../report/figures.js";
@@ -43,6 +44,12 @@ export function slices<C extends Cell>(
   const write = declared.unit === "share" ? percent : rounded;
   const at = (row: Row) =>
     `${write(row[name] as number)} for ${quote(String(row.slice), 30)}${evidence.conditions.length > 1 ? ` under ${called(evidence, row.condition as string)}` : ""}`;
+  const text =
+    ends && ends[0] !== ends[1]
+      ? `By ${by}, “${plainLabel(declared)}” runs from ${at(ends[0])} to ${at(ends[1])}.`
+      : undefined;
+  const [low, high] = ends?.map((row) => estimateIn(row, name)!) ?? [];
+  const apart = text && (low!.hi ?? Infinity) < (high!.lo ?? -Infinity) && ends![0].condition === ends![1].condition;
   const title = `${declared.label}, by ${by}`;
   const spec = () =>
     intervalChart(
@@ -61,15 +68,7 @@ export function slices<C extends Cell>(
         declared: { slice: { ...SLICE.slice, label: capital(by) } },
       },
     ],
-    findings:
-      ends && ends[0] !== ends[1]
-        ? [
-            {
-              topic: "steadiness",
-              text: `By ${by}, “${plainLabel(declared)}” runs from ${at(ends[0])} to ${at(ends[1])}.`,
-            },
-          ]
-        : [],
+    findings: [apart ? { topic: "difference", weight: 0, headline: text, text } : { topic: "steadiness", text }],
     charts: [() => titled(title, `${declared.meaning} Lines are 95% intervals.`, spec())],
   };
 }

@@ -8,13 +8,14 @@ import { settingsOf } from "../evidence/types.js";
 import { strictObject } from "../plan/json-schema.js";
 import type { Model } from "../plan/model-types.js";
 import type { SharedOptions } from "../plan/options.js";
-import type { Condition, Item, Message } from "../plan/types.js";
+import type { Condition, Item, Message, Way } from "../plan/types.js";
+import { filledFields } from "../plan/ways.js";
 import type { Value } from "../report/types.js";
 import type { Session } from "../sampling/session.js";
 import type { Calls } from "./calls.js";
 import { askedForm } from "./criteria.js";
 import type { KindPlan } from "./plan.js";
-import type { PlaceReader, ReaderFor } from "./reading.js";
+import type { PlaceReader, ReaderFor, Where } from "./reading.js";
 import { placeReader } from "./reading.js";
 import type { Rating } from "./truth.js";
 
@@ -71,10 +72,15 @@ export const keptColumns = ({ by, cluster, keep = [] }: AnalysisOptions): string
 export function readerOf<Settings>(
   { settings, reader }: Design<Settings>,
   { read }: Pick<SharedOptions, "read">,
-  { criteria, items }: { criteria?: Criteria<Settings>; items: readonly Item[] },
+  { criteria, items, ways = [] }: { criteria?: Criteria<Settings>; items: readonly Item[]; ways?: readonly Way[] },
 ): PlaceReader {
   const byId = read ? new Map(items.map((item) => [item.id, item])) : undefined;
-  return placeReader({ settings, criteria }, reader, read ? { read, itemOf: (id) => byId!.get(id)! } : undefined);
+  function itemAt({ item: id, order, criterion }: Where): Item {
+    const item = byId!.get(id)!;
+    const way = ways.find(({ place }) => place.order === order && (place.criterion ?? criterion) === criterion);
+    return way ? { ...item, fields: filledFields(item.fields, way) } : item;
+  }
+  return placeReader({ settings, criteria }, reader, read ? { read, itemAt } : undefined);
 }
 
 /** The design's criteria, in the form that the conditions ask for them. */

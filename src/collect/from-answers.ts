@@ -79,6 +79,7 @@ export function fromAnswers<Settings>(
     conditions: distinct([...Object.keys(labelled), ...recorded.conditions]).map((name) => ({
       name,
       label: labelled[name]?.label,
+      factors: recorded.factors.get(name),
       rubric,
     })),
     criteria,

@@ -23,7 +23,7 @@ export function liveReading<Settings>(
 
   function valueIn(text: string, { item, condition }: PlannedCell, criterion: string | undefined): Value | undefined {
     try {
-      return read(text, { item: item.id, condition: condition.name, criterion });
+      return read(text, { ...item.way, item: item.id, condition: condition.name, criterion });
     } catch {
       // What the author's reader throws is reported with the result.
       return undefined;

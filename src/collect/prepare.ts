@@ -118,7 +118,7 @@ export function prepareExperiment<Settings>(
 /** Refuses a column that is to be carried and is not there, or would hide one of ours. */
 function checkKept(
   options: AnalysisOptions,
-  { items, answerColumns = [] }: Pick<SampleSource, "items" | "answerColumns">,
+  { items, conditions, answerColumns = [] }: Pick<SampleSource, "items" | "conditions" | "answerColumns">,
 ): void {
   const known = distinct(items.flatMap(({ fields }) => [...fields.keys()]));
   for (const option of ["by", "cluster", "keep"] as const) {
@@ -129,6 +129,8 @@ function checkKept(
         (name === "gold" && option !== "by")
       )
         throw refuse(`"${name}" is the name of a column of our own. Rename yours.`);
+      if (conditions.some(({ factors }) => factors?.[name] !== undefined))
+        throw refuse(`"${name}" is a factor of the conditions too. Rename the column.`);
       if (option === "keep" && answerColumns.includes(name)) continue;
       if (!known.includes(name))
         throw refuse(`the items have no column "${name}". ${suggest(name, known) || "Give `items` with it."}`);

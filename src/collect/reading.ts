@@ -10,7 +10,7 @@ import { settingsOf } from "../evidence/types.js";
 import type { ToolCall } from "../models/reply.js";
 import { statelessFlags } from "../plan/option-parts.js";
 import type { SharedOptions } from "../plan/options.js";
-import type { Item } from "../plan/types.js";
+import type { Item, Way } from "../plan/types.js";
 import { itemRecord } from "../plan/types.js";
 import type { Value } from "../report/types.js";
 
@@ -34,11 +34,7 @@ export const YES = "yes";
 export const NO = "no";
 
 /** Where an answer stands. */
-export interface Where {
-  item: string;
-  condition: string;
-  criterion?: string;
-}
+export type Where = { item: string; condition: string } & Way["place"];
 
 /** Reads the value that belongs at `where` from an answer, which may hold those of other criteria too. */
 export type PlaceReader = (text: string, where: Where) => Value | undefined;
@@ -46,7 +42,8 @@ export type PlaceReader = (text: string, where: Where) => Value | undefined;
 /** The author's own `read`, with the items that it is told of. */
 export interface OwnReading {
   read: NonNullable<SharedOptions["read"]>;
-  itemOf(id: string): Item;
+  /** The item as it was asked there: its sides in that order, and with that criterion. */
+  itemAt(where: Where): Item;
 }
 
 /** A kind's built-in reader. `extracted` if the text is a value that the author's own reader picked out. */
@@ -89,11 +86,9 @@ export function placeReader<Settings>(
   };
 }
 
-function extractor({ read, itemOf }: OwnReading): (answer: string, where: Where) => unknown {
-  if (typeof read === "function") {
-    const recordOf = memoise((id: string) => itemRecord(itemOf(id)));
-    return (answer, { item, condition }) => read(answer, { item: recordOf(item), condition });
-  }
+function extractor({ read, itemAt }: OwnReading): (answer: string, where: Where) => unknown {
+  if (typeof read === "function")
+    return (answer, where) => read(answer, { item: itemRecord(itemAt(where)), condition: where.condition });
   const expression = new RegExp(read, typeof read === "string" ? "" : statelessFlags(read));
   return (answer) => {
     const match = expression.exec(answer);
@@ -126,10 +121,10 @@ export function sampleReader(
   }
 
   return (sample) => {
-    const { status, item, condition, criterion = "", text, tool_calls } = sample;
+    const { status, item, condition, criterion = "", order, text, tool_calls } = sample;
     if (!isAnswer(status)) return { status, value: null, compliant: isFailure(status) ? null : false };
     // The author's reader is told the item, and may read one text differently for another.
-    const alike = known(condition)(ownReader ? `${criterion}\n${item}` : criterion);
+    const alike = known(condition)(ownReader ? `${criterion}\n${order}\n${item}` : criterion);
     const answer = answerIn(text ?? "", tool_calls === null ? undefined : JSON.parse(tool_calls));
     return obtain(alike, answer, () => read(answer, sample));
   };

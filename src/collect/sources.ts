@@ -78,7 +78,7 @@ export function fromModel<Settings>(
     quota: sampled,
     glance,
     verdictOf,
-  } = liveReading(design, readerOf(design, options, { criteria, items: plan.items }), runs, criteria);
+  } = liveReading(design, readerOf(design, options, { ...plan, criteria }), runs, criteria);
   const chances = probabilities
     ? new ByProbabilities(plan.cells, { of: verdictOf, sampled, runs, verdictOnly: design.needs !== undefined })
     : undefined;

@@ -46,7 +46,7 @@ export interface Condition {
   name: string;
   label?: string;
   /** Its level of each factor of a grid. */
-  factors?: Record<string, string | number>;
+  factors?: Factors;
   model: ModelInfo;
   /** Templates. */
   messages: Message[];
@@ -90,3 +90,6 @@ export interface Definition {
   take: string;
   conditions: Condition[];
 }
+
+/** A condition's level of each factor. */
+export type Factors = Record<string, string | number>;

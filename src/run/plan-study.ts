@@ -1,6 +1,6 @@
 import { greatest, mean } from "d3-array";
 import * as z from "zod";
-import { byCondition, clustersOf } from "../analysis/cells.js";
+import { byCondition, clustersOf, meanRuns } from "../analysis/cells.js";
 import { pairedCells } from "../analysis/contrasts.js";
 import { capital, inPoints } from "../analysis/sentences.js";
 import type { Quantity } from "../analysis/types.js";
@@ -88,7 +88,8 @@ export function planStudy(pilot: Summary, options: PlanOptions): StudyPlan {
   // Calls for one run of one item, under all the conditions and in all the ways.
   const perRun =
     evidence.conditions.length *
-    (evidence.ways?.length ?? (evidence.criteria?.form === "apart" ? evidence.criteria.each.length : 1));
+    (evidence.samples[0]!.order ? 2 : 1) *
+    (evidence.criteria?.form === "apart" ? evidence.criteria.each.length : 1);
   const perCall = callPrice(pilot, price);
   if (limit !== undefined && !perCall)
     throw new InputError(
@@ -99,7 +100,9 @@ export function planStudy(pilot: Summary, options: PlanOptions): StudyPlan {
   const goal = width ? { width } : { detect: detect ?? 1, power };
   function hardest(cost: number, reach: Goal = goal) {
     const plans = pilots.map(({ parts, quantity }) => {
-      const runs = given ?? cheapestRuns(parts, cost / perRun, MOST_RUNS);
+      // A small pilot may show no variance between items by luck, which must not send all the money to runs.
+      const unseen = ((parts.run ?? 0) / meanRuns(quantity.cells)) * Math.sqrt(2 / parts.df);
+      const runs = given ?? cheapestRuns({ ...parts, item: Math.max(parts.item, unseen) }, cost / perRun, MOST_RUNS);
       const items = planSize({ pilot: parts, runs, ...reach });
       const calls = items * runs * perRun;
       return { items, runs, calls, usd: perCall === null ? null : calls * perCall, quantity };

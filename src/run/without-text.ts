@@ -3,7 +3,7 @@ import { isPresent, only } from "../base/collections.js";
 import { aliases, isName, LEFT_OUT, shareableModel, shareableParams } from "../evidence/shareable.js";
 import type { ConditionFacts, Evidence, Sample, Truth } from "../evidence/types.js";
 import { factorColumns } from "../evidence/types.js";
-import type { Rubric } from "../plan/types.js";
+import type { Factors, Rubric } from "../plan/types.js";
 import type { Row } from "../report/types.js";
 import { kindNamed } from "./kinds.js";
 
@@ -101,9 +101,16 @@ export function withoutText(evidence: Evidence): Evidence {
     evidence.conditions.flatMap(({ name, model }) => (model || name.split(" / ").every(isLabel) ? [] : name)),
   );
   const nameOf = (name: string) => (textual.has(name) ? conditionAlias(name) : name);
+  const shareableLevels = (levels: Factors) =>
+    Object.fromEntries(
+      Object.entries(levels).map(([factor, level]) => [factor, isLabel(String(level)) ? level : alias(level)]),
+    );
   const conditions = evidence.conditions.map((condition) => ({
     ...shareableCondition(condition, hashAlias),
-    name: nameOf(condition.name),
+    ...(textual.has(condition.name) && {
+      name: nameOf(condition.name),
+      factors: condition.factors && shareableLevels(condition.factors),
+    }),
   }));
   const factors = factorColumns(conditions);
 

@@ -97,7 +97,7 @@ test("nine equal votes and an unreadable one agree at least 80% of the time, and
 test.each(["could_differ", "modal_share", "flip_chance", "pass_share_lo"])(
   "a percentage as the limit of %s is refused as a slip",
   async (name) => {
-    const options = { answers: times(2, { text: "5" }), scale: [0, 10], expect: { [name]: { max: 30 } } };
+    const options = { answers: times(2, { text: "5" }), scale: [0, 10], threshold: 5, expect: { [name]: { max: 30 } } };
     await expect(scoreRuns(options)).rejects.toThrow(/is a share: write 0.9 for 90%/);
   },
 );

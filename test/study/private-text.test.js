@@ -114,3 +114,18 @@ test("without that flag, thinking and unused columns stay out all the same", asy
   await cli(["report", "answers.jsonl", "--scale", "0,9", "--out", "page.html"]);
   expect(holdsMarker(JSON.stringify(readPayloads(read("page.html"))))).toEqual([]);
 });
+
+test("recorded conditions and slices keep their names, and lose their sentences", async () => {
+  const rows = ["gpt-4.1", secret("system prompt.")].flatMap((prompt) =>
+    ["llama-3.1", "zq9xさんは癌ですか。"].map((topic, item) => ({ item, model: "m", prompt, topic, text: "7" })),
+  );
+  const answers = { file: "answers.json", columns: { condition: ["model", "prompt"] } };
+  folder({ "answers.json": JSON.stringify(rows) });
+  write("study.yaml", JSON.stringify({ experiments: [{ kind: "score", scale: [0, 9], answers, by: "topic" }] }));
+  await cli(["run", "study.yaml", "--omit-text"]);
+
+  const data = JSON.stringify(readPayloads(read("study.html")));
+  expect(holdsMarker(read("study.html") + data)).toEqual([]);
+  expect(data).toContain("m / gpt-4.1");
+  expect(data).toContain("llama-3.1");
+});

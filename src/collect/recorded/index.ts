@@ -8,7 +8,7 @@ import { checkRowCount } from "../../plan/row-count.js";
 import type { AnswersFile, AnswersOption, ColumnsOption } from "../../plan/row-source.js";
 import type { InputRow } from "../../plan/rows.js";
 import { suggest } from "../../plan/suggest.js";
-import type { Item } from "../../plan/types.js";
+import type { Factors, Item } from "../../plan/types.js";
 import { ambiguityCheck } from "./ambiguity.js";
 import { keepGold } from "./gold.js";
 import { columnsLine, layoutOf, namedIn, ROLES } from "./layout.js";
@@ -33,6 +33,8 @@ export interface Recorded {
   /** Where the file says what was asked, that is their field `input`. */
   items: Item[];
   conditions: string[];
+  /** Each condition's level of every factor, where several columns name it. */
+  factors: Map<string, Factors>;
   /** Cell by cell, in `rep` order. */
   samples: Sample[];
   /** What is odd about the file, and no error. */

@@ -1,10 +1,10 @@
 import { groupBy, obtain } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import { clip, fold, quoteId } from "../../base/text.js";
+import { clip, fold, numberIfPlain, quoteId } from "../../base/text.js";
 import type { Sample } from "../../evidence/types.js";
 import { DEFAULT_CONDITION } from "../../plan/conditions.js";
 import { type InputRow, nameIn } from "../../plan/rows.js";
-import type { Item } from "../../plan/types.js";
+import type { Factors, Item } from "../../plan/types.js";
 import type { Layout, Role } from "./layout.js";
 
 export type Place = Pick<Sample, "item" | "condition" | "rep" | "criterion" | "order">;
@@ -22,6 +22,7 @@ const ignoring = (column: string) =>
 export function places(layout: Layout, hasInput: boolean) {
   const items = new Map<string, Placed>();
   const conditions = new Map<string, string>();
+  const factors = new Map<string, Factors>();
   const filled = new Set<Role>();
   const blankAt = new Map<Role, number>();
 
@@ -52,6 +53,12 @@ export function places(layout: Layout, hasInput: boolean) {
     });
   }
 
+  // Several columns that make up the condition are its factors, as in a grid.
+  const hasFactors =
+    layout.condition.length > 1 && !layout.condition.includes("condition") && layout.conditionOf.size === 0;
+  const levelsIn = (row: InputRow) =>
+    Object.fromEntries(layout.condition.map((column) => [column, numberIfPlain(nameIn(row, column) ?? "")]));
+
   const allCells = () =>
     [...items.values()].flatMap(({ cells }) =>
       [...conditions.keys()].flatMap((name) => [...(cells.get(name)?.values() ?? [])]),
@@ -64,6 +71,7 @@ export function places(layout: Layout, hasInput: boolean) {
       const own = nameOf(row, number, "condition");
       const name = own && heading ? `${own} / ${heading}` : (own ?? heading ?? DEFAULT_CONDITION);
       const condition = obtain(conditions, name, () => name);
+      if (hasFactors) obtain(factors, name, () => levelsIn(row));
       const criterion = nameOf(row, number, "criterion");
       const order = nameOf(row, number, "order")?.toLowerCase();
       if (order !== undefined && order !== "ab" && order !== "ba")
@@ -99,6 +107,7 @@ export function places(layout: Layout, hasInput: boolean) {
       return {
         items: [...items.values()].map(({ item }) => item),
         conditions: [...conditions.keys()],
+        factors,
         samples: cells.flat(),
       };
     },

@@ -31,7 +31,7 @@ export function analyse(evidence: Evidence<CoverageSettings>, all: Cell[], pairi
   const summarise = summariser(cells, rows, (...given) => conditionRow(evidence, ...given));
   const groups = [...byCondition(evidence, cells)];
   const conditions = groups.map(([name, some]) => summarise(name, some));
-  const discovery = groups.flatMap(([name, some]) => discoveryRows(name, some));
+  const discovery = groups.flatMap(([name, some]) => discoveryRows(evidence, name, some));
 
   const matches = settings.matches.map(([index, issue, passage]) => {
     const { item, condition, rep } = samples[index]!;

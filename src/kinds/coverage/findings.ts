@@ -77,7 +77,7 @@ export function coverageFindings(
     return { findings: [{ topic: "trust", headline, text: headline }, length] };
   }
   if (issues.every(({ frequency }) => frequency === null))
-    return joined(noRepeats("coverage"), {
+    return joined(noRepeats("coverage", evidence), {
       findings: [length],
       keyFigures: [keyFigure("Issues in one answer", conditions, "issues_mean", rounded), lengthFigure],
     });

@@ -1,5 +1,5 @@
 import { deviation, max, mean, range } from "d3-array";
-import { cellColumns, conditionColumns, overItems } from "../../analysis/cells.js";
+import { cellColumns, clustersOf, conditionColumns, overItems } from "../../analysis/cells.js";
 import { countIf, groupBy, isPresent } from "../../base/collections.js";
 import { estimateColumns } from "../../evidence/columns.js";
 import type { Cell, Evidence, Sample } from "../../evidence/types.js";
@@ -125,17 +125,17 @@ export function conditionRow(evidence: Evidence, condition: string, cells: Sight
 }
 
 /** The issues that k answers are expected to raise, averaged over items. An item with fewer than k has shown all it can. */
-export function discoveryRows(condition: string, cells: Sighting[]): DiscoveryRow[] {
-  const counted = cells
-    .filter(({ issues, sets }) => issues.length > 0 && sets.length > 0)
-    .map(({ issues, sets }) => ({
-      n: sets.length,
-      hits: issues.map(({ id }) => countIf(sets, (set) => set.includes(id))),
-    }));
+export function discoveryRows(evidence: Evidence, condition: string, all: Sighting[]): DiscoveryRow[] {
+  const cells = all.filter(({ issues, sets }) => issues.length > 0 && sets.length > 0);
+  const clusters = clustersOf(evidence, cells);
+  const counted = cells.map(({ issues, sets }) => ({
+    n: sets.length,
+    hits: issues.map(({ id }) => countIf(sets, (set) => set.includes(id))),
+  }));
   const most = max(counted, ({ hits }) => hits.length) ?? 0;
   return range(1, Math.min(MOST_K, max(counted, ({ n }) => n) ?? 0) + 1).map((k) => {
     const expected = counted.map(({ n, hits }) => rarefaction(hits, n, Math.min(k, n))!);
-    return { condition, k, ...estimateColumns("issues_found", meanOverItems(expected, [0, most])) };
+    return { condition, k, ...estimateColumns("issues_found", meanOverItems(expected, [0, most], clusters)) };
   });
 }
 

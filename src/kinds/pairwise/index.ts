@@ -13,7 +13,7 @@ import type { Kind } from "../kind.js";
 import { labelsOption, stopOption, voteReader, votesDesign } from "../votes/index.js";
 import { analyse } from "./analyse.js";
 import { PAIRWISE_TABLES } from "./columns.js";
-import { checkPairs, checkSlots, ORDERS, PROMPT_ID, pairsFromOutputs, SYSTEMS } from "./pairs.js";
+import { checkPairs, checkSlots, ORDERS, PROMPT_ID, pairsFromOutputs, pairsNamed, SYSTEMS } from "./pairs.js";
 import type { PairwiseSettings } from "./verdicts.js";
 import { bySystem, outcomeOf, writtenOutcome } from "./verdicts.js";
 
@@ -37,7 +37,9 @@ export const pairwise: Kind<typeof options, PairwiseSettings> = {
     const { labels = ["A", "B", "tie"], stop, answers } = given;
     const made =
       given.items && atOption(["items"], () => pairsFromOutputs(given.items!, context.dir, answers === undefined));
-    const options = made ? { ...given, items: made, cluster: given.cluster ?? PROMPT_ID } : given;
+    const options = made
+      ? { ...given, items: made, cluster: given.cluster ?? PROMPT_ID, only: given.only && pairsNamed(made, given.only) }
+      : given;
     if (answers === undefined && options.items === undefined)
       throw new InputError("is missing. Give the pairs, in columns a and b.", ["items"]);
     const settings = { labels, stop };

@@ -2,7 +2,7 @@ import { sum } from "d3-array";
 import { firstDuplicate, groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { LIMITS } from "../../base/limits.js";
-import { list, whole } from "../../base/text.js";
+import { list, numberIfPlain, whole } from "../../base/text.js";
 import { itemFields } from "../../plan/prompt.js";
 import type { RowSource } from "../../plan/row-source.js";
 import type { InputRow } from "../../plan/rows.js";
@@ -21,10 +21,12 @@ export const ORDERS: Way[] = [
   { place: { order: "ba" }, fills: { first: { column: "b" }, second: { column: "a" } } },
 ];
 
+type Pair = { id: string; [PROMPT_ID]: string };
+
 const isBlank = (row: InputRow, column: string) => textOf(row.get(column)).trim() === "";
 
 /** All the pairs of each prompt's outputs, if the items are outputs. Otherwise undefined. */
-export function pairsFromOutputs(source: RowSource, dir: string, toAsk: boolean): object[] | undefined {
+export function pairsFromOutputs(source: RowSource, dir: string, toAsk: boolean): Pair[] | undefined {
   const wanted = ["a", "b", "id", "system", "output"];
   const rows = [...toRows(readRecords(source, dir, { wanted }), wanted)];
   const has = (column: string) => rows.some((row) => row.has(column));
@@ -52,7 +54,7 @@ export function pairsFromOutputs(source: RowSource, dir: string, toAsk: boolean)
       throw new InputError(`"${id}" has one output, so it makes no pair. Add another, or remove it.`);
     return outputs.flatMap((a, i) =>
       outputs.slice(i + 1).map((b) => {
-        const { system: _, output: __, gold: ___, ...shared } = Object.fromEntries([...b, ...a]);
+        const { system: _, output: __, ...shared } = Object.fromEntries([...b, ...a]);
         const [system_a, system_b] = [systemOf(a), systemOf(b)];
         return {
           ...shared,
@@ -60,6 +62,7 @@ export function pairsFromOutputs(source: RowSource, dir: string, toAsk: boolean)
           [PROMPT_ID]: id,
           system_a,
           system_b,
+          gold: betterOf(a, b),
           a: a.get("output"),
           b: b.get("output"),
         };
@@ -67,6 +70,20 @@ export function pairsFromOutputs(source: RowSource, dir: string, toAsk: boolean)
     );
   });
 }
+
+/** A pair's gold from its outputs': the one with the higher number, or else the system or side that they name. */
+function betterOf(a: InputRow, b: InputRow): unknown {
+  const [first, second] = [a, b].map((row) => numberIfPlain(nameIn(row, "gold") ?? ""));
+  if (typeof first !== "number" || typeof second !== "number") return first === second ? first : undefined;
+  return first === second ? "tie" : first > second ? "a" : "b";
+}
+
+/** The ids of the pairs that `only` names, by their own id or their prompt's. */
+export const pairsNamed = (pairs: readonly Pair[], only: readonly string[]): string[] =>
+  only.flatMap((name) => {
+    const ids = pairs.flatMap((pair) => (pair[PROMPT_ID] === name ? pair.id : []));
+    return ids.length > 0 ? ids : name;
+  });
 
 export function checkSlots(conditions: readonly Condition[]): void {
   for (const condition of conditions) {

@@ -33,7 +33,8 @@ export function repeatFindings(
 ): Contribution {
   const changed = changedAt(rows, "");
   const checks = checkFindings(evidence, conditions, cells);
-  if (conditions.every(({ repeated_items }) => repeated_items === 0)) return joined(noRepeats("repeatability"), checks);
+  if (conditions.every(({ repeated_items }) => repeated_items === 0))
+    return joined(noRepeats("repeatability", evidence), checks);
 
   const one = evidence.items.length === 1;
   const { fewest, runs } = repeatsIn(cells);

@@ -1,5 +1,5 @@
 import { mean, min } from "d3-array";
-import { cellColumns, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
+import { cellColumns, clustersOf, conditionColumns, overItems, sameness } from "../../analysis/cells.js";
 import { countIf, groupBy, isPresent } from "../../base/collections.js";
 import { requireModule } from "../../base/package.js";
 import { sharedPrefix } from "../../base/text.js";
@@ -104,9 +104,15 @@ export function cellRow(cell: Probe, variants: VariantRow[]): CellRow {
 }
 
 export function conditionRow(evidence: Evidence, condition: string, cells: Probe[], rows: CellRow[]): ConditionRow {
-  const repeated = rows.filter((row) => row.modal_share !== null);
+  const clusters = clustersOf(evidence, cells);
+  const isRepeated = (_: unknown, i: number) => rows[i]!.modal_share !== null;
+  const repeated = rows.filter(isRepeated);
+  const unchanged = rows.map((row) => ({ k: Number(row.distinct === 1), n: Number(row.modal_share !== null) }));
   const over = (column: string, good: unknown) =>
-    shareOverItems(cells.map((cell) => passing(cell, column, good)).filter(({ n }) => n > 0));
+    shareOverItems(
+      cells.map((cell) => passing(cell, column, good)),
+      clusters,
+    );
   return {
     ...conditionColumns(
       condition,
@@ -118,13 +124,7 @@ export function conditionRow(evidence: Evidence, condition: string, cells: Probe
     ),
     n_ok: cells.reduce((sum, { readable }) => sum + readable, 0),
     repeated_items: repeated.length,
-    ...estimateColumns(
-      "unchanged_share",
-      wilson(
-        countIf(repeated, (row) => row.distinct === 1),
-        repeated.length,
-      ),
-    ),
+    ...estimateColumns("unchanged_share", shareOverItems(unchanged, clusters)),
     ...estimateColumns(
       "agreement",
       overItems(evidence, cells, ({ values }) => pairAgreement(values), [0, 1]),
@@ -136,6 +136,7 @@ export function conditionRow(evidence: Evidence, condition: string, cells: Probe
       spearman(
         repeated.map((row) => row.chars_mean!),
         repeated.map((row) => row.modal_share!),
+        clustersOf(evidence, cells.filter(isRepeated)),
       ),
     ),
   };

@@ -1,6 +1,15 @@
-import { greatest } from "d3-array";
+import { greatest, max } from "d3-array";
 import { NOISE_ALPHA, USABLE_ALPHA } from "../../analysis/discrimination.js";
-import { about, called, keyFigure, littleProof, noRepeats, repeatsIn, span } from "../../analysis/sentences.js";
+import {
+  about,
+  called,
+  keyFigure,
+  littleProof,
+  noRepeats,
+  repeatsIn,
+  span,
+  twoDecimals,
+} from "../../analysis/sentences.js";
 import type { Contribution } from "../../analysis/types.js";
 import { joined } from "../../analysis/types.js";
 import { quoteId } from "../../base/text.js";
@@ -21,7 +30,7 @@ export function steadiness(
   if (conditions.every(({ score_sd }) => score_sd === null)) {
     const text = about(evidence, conditions, "score_mean", rounded, (score) => `the mean score is ${score}`);
     const headline = text && `The mean score is ${span(conditions, "score_mean", rounded)}.`;
-    return joined(noRepeats("the spread"), { findings: [{ topic: "detail", headline, text }] });
+    return joined(noRepeats("the spread", evidence), { findings: [{ topic: "detail", headline, text }] });
   }
   const { fewest, runs } = repeatsIn(cells);
   const keyFigures = [
@@ -57,7 +66,8 @@ export function steadiness(
     findings: [
       {
         topic: "steadiness",
-        weight: 2,
+        // Of several criteria, the least steady leads.
+        weight: 2 + max(conditions, ({ score_sd }) => score_sd)! / (scale[1] - scale[0]),
         headline: `On a re-run, ${whose} score typically moves by ${span(conditions, "score_sd", rounded)} ${scale[0] === 0 ? `out of ${exact(scale[1])}` : `on a scale of ${exact(scale[0])} to ${exact(scale[1])}`}${gate}.`,
         text: about(
           evidence,
@@ -112,11 +122,15 @@ export function isCollapsed(before: ConditionRow, after: ConditionRow): boolean 
 
 export function collapse(evidence: Evidence, before: ConditionRow, after: ConditionRow): Contribution {
   const claim = `${called(evidence, after.condition)} looks steadier only because it no longer tells items apart`;
+  const fall =
+    after.between_sd! < before.between_sd! / 2
+      ? `the SD between items fell from ${rounded(before.between_sd!)} to ${rounded(after.between_sd!)}`
+      : `alpha fell from ${twoDecimals(before.alpha ?? 0)} to ${twoDecimals(after.alpha ?? 0)}`;
   return {
     findings: [{ topic: "fault", weight: 4, headline: `${claim}.` }],
     warnings: [
       {
-        text: `${claim}: the SD between items fell from ${rounded(before.between_sd!)} to ${rounded(after.between_sd!)}.`,
+        text: `${claim}: ${fall}.`,
       },
     ],
   };

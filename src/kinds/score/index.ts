@@ -1,5 +1,6 @@
 import { mean } from "d3-array";
 import * as z from "zod";
+import { refuseLimits } from "../../analysis/gate.js";
 import { readScore } from "../../answers/score.js";
 import { distinct } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
@@ -7,6 +8,7 @@ import { criteriaAsWritten, criteriaOption, namedCriteria } from "../../collect/
 import { prepareExperiment } from "../../collect/prepare.js";
 import type { ReaderFor } from "../../collect/reading.js";
 import { rereadWith } from "../../collect/reading.js";
+import type { Limits } from "../../evidence/types.js";
 import { probabilitiesOption, ratersOption, rubricOption, sharedOptions } from "../../plan/options.js";
 import { loadRubric } from "../../plan/rubric.js";
 import { figure } from "../../report/figures.js";
@@ -49,6 +51,15 @@ function checked({ scale, threshold }: z.output<typeof ownOptions>): ScoreSettin
   return { scale: [lowest, highest], threshold };
 }
 
+function checkExpected(expect: Limits | undefined, all: ScoreSettings[]): void {
+  if (all.some(({ threshold }) => threshold === undefined))
+    refuseLimits(expect, ["flip_chance", "pass_share"], "it needs a `threshold`");
+  const isOutside = (limit?: number) =>
+    limit !== undefined && all.every(({ scale }) => limit < scale[0] || limit > scale[1]);
+  if (Object.values(expect?.score_mean ?? {}).some(isOutside))
+    throw new InputError("lies outside the scale.", ["expect", "score_mean"]);
+}
+
 export const score: Kind<typeof options, ScoreSettings> = {
   options,
 
@@ -66,6 +77,7 @@ export const score: Kind<typeof options, ScoreSettings> = {
       }),
     );
     const settings = each[0] && !options.scale ? each[0].settings : checked(options);
+    checkExpected(options.expect, each.length > 0 ? each.map((one) => one.settings) : [settings]);
     return prepareExperiment(options, context, {
       kind: "score",
       runs: 10,

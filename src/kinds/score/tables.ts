@@ -81,7 +81,8 @@ export function conditionRow(
   );
   const meanOf = (name: "score_mean" | "flip_chance" | "band_agreement", bounds: Bounds) =>
     overItems(evidence, cells, (_, i) => rows[i]![name], bounds);
-  const graded = rows.filter((row) => row.gold !== null && row.score_mean !== null);
+  const isGraded = (_: unknown, i: number) => rows[i]!.gold !== null && rows[i]!.score_mean !== null;
+  const graded = rows.filter(isGraded);
   return {
     ...conditionColumns(condition, cells, alpha),
     ...estimateColumns("score_mean", meanOf("score_mean", evidence.settings.scale)),
@@ -102,6 +103,7 @@ export function conditionRow(
       spearman(
         graded.map((row) => row.score_mean!),
         graded.map((row) => row.gold!),
+        clustersOf(evidence, cells.filter(isGraded)),
       ),
     ),
     gold_error: mean(graded, (row) => Math.abs(row.score_mean! - row.gold!)) ?? null,

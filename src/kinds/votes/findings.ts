@@ -40,7 +40,7 @@ export function steadiness(
     const text =
       commonest &&
       `The commonest label is ${quote(commonest[0], 24)}, with ${percent(commonest[1] / votes.length)} of the votes.`;
-    return joined(noRepeats("agreement"), { findings: [{ topic: "detail", headline: text, text }] });
+    return joined(noRepeats("agreement", evidence), { findings: [{ topic: "detail", headline: text, text }] });
   }
   const one = evidence.items.length === 1;
   const { fewest, runs } = repeatsIn(cells);
@@ -67,7 +67,7 @@ export function steadiness(
     findings: [
       {
         topic: "steadiness",
-        weight: 2,
+        weight: 3 - min(conditions, ({ agreement }) => agreement)!,
         headline: `Two calls give the same label ${span(conditions, "agreement", percent)} of the time${groups}.`,
         text: about(
           evidence,

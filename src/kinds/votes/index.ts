@@ -1,5 +1,6 @@
 import { mean } from "d3-array";
 import * as z from "zod";
+import { refuseLimits } from "../../analysis/gate.js";
 import { labelKey, labelReader, readOpenAnswer } from "../../answers/label.js";
 import { distinct, firstDuplicate, groupBy, isPresent, memoise, obtain } from "../../base/collections.js";
 import { atOption, InputError } from "../../base/errors.js";
@@ -90,6 +91,7 @@ export function votesDesign(options: Options, dir: string): Design<VotesSettings
     throw new InputError("saves calls, and `answers` makes none. Remove it.", ["stop"]);
   if (stop && options.perturb)
     throw new InputError("inflates agreement, which `perturb` is there to measure. Keep one.", ["stop"]);
+  if (stop) refuseLimits(options.expect, ["agreement"], "votes that `stop` early give no figure of spread");
   const settings = { labels, groupSize, stop };
   const criteria = criteriaOf(options, dir);
   return {
