@@ -59,6 +59,8 @@ export interface Pairing {
   families?: number;
   /** Versions that were tried and are not among the conditions. They count in the correction. */
   untested?: number;
+  /** For each version that is clearly worse than its rival on some criteria, their names. */
+  setbacks?: ReadonlyMap<string, string[]>;
   /** The conditions to compare. Default: those that `against` gives. */
   pairs?: [baseline: string, condition: string][];
   /** Whether two cells may not be tested against each other: they share samples, or are not the same item. */

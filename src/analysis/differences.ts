@@ -42,6 +42,11 @@ export function differences<C>(
     [called(evidence, condition), called(evidence, baseline)] as const;
   const between = contrasts.length > 1 ? "the conditions" : list(names(contrasts[0]!).toReversed());
 
+  // Whether answers moved from one take to another is said there too.
+  const takeOf = (name: string) => evidence.conditions.find((condition) => condition.name === name)!.take;
+  const onlyTakes =
+    !evidence.versions && contrasts.every(({ condition, baseline }) => takeOf(condition) !== takeOf(baseline));
+
   const each = measures.map((measure) => {
     const { role, these, write, size, claim, subject } = measure;
     const clear = contrasts.flatMap((contrast): Finding | [] => {
@@ -67,11 +72,14 @@ export function differences<C>(
       nearest && contrasts.length === 1
         ? `: the ${nearest.noEffect === 1 ? "ratio" : "change"} is ${write(nearest.effect!.value)}${write === points ? " points" : ""}${bracket(nearest.effect, write, nearest.p)}`
         : "";
-    const doubt: Finding | undefined = nearest && {
-      topic: "doubt",
-      weight: -nearest.p!,
-      text: `There is no clear difference between ${between} in ${subject}${shown}, and ${WOULD_HELP[nearest.limitedBy]}.`,
-    };
+    const doubt: Finding | undefined =
+      !nearest || (role === "shift" && onlyTakes)
+        ? undefined
+        : {
+            topic: "doubt",
+            weight: -nearest.p!,
+            text: `There is no clear difference between ${between} in ${subject}${shown}, and ${WOULD_HELP[nearest.limitedBy]}.`,
+          };
     return { clear, nearest, doubt, tested };
   });
 

@@ -22,6 +22,8 @@ export type ConditionFacts = Partial<Condition> & {
   asks?: string;
   /** In a comparison of versions, the rubric that this one gave each criterion, in their order. */
   rubrics?: (Rubric | null)[];
+  /** Likewise, the criteria that it asked for in one answer, whether or not they are compared. */
+  together?: string[];
 };
 
 /** What people say of an item. */
@@ -88,6 +90,8 @@ export interface Versions {
   otherModel?: string[];
   /** Results that are left out, as their answers are on another scale or catalogue. */
   leftOut?: string[];
+  /** Criteria that are left out, as not every version has them. */
+  unshared?: string[];
 }
 
 /** All that an analysis rests on. It is plain data, and travels inside pages and notebook outputs. */

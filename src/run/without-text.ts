@@ -128,7 +128,7 @@ export function withoutText(evidence: Evidence): Evidence {
       })),
     },
     versions: versions && {
-      ...only(versions, "tried", "sources", "confirming", "unseen", "otherModel", "leftOut"),
+      ...only(versions, "tried", "sources", "confirming", "unseen", "otherModel", "leftOut", "unshared"),
       steps: versions.steps?.map((step) => ({
         ...step,
         baseline: nameOf(step.baseline),

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { sum } from "d3-array";
 import { byCriterion } from "../analysis/criteria.js";
 import { distinct, groupBy } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
+import { fold, list } from "../base/text.js";
 import { CUT_SHORT } from "../collect/item-facts.js";
 import type { Evidence, Sample } from "../evidence/types.js";
 import { kindNamed } from "../run/kinds.js";
@@ -10,13 +12,44 @@ import type { Version } from "./lineage.js";
 
 // The evidence of several results as that of one experiment, whose conditions are their versions.
 
+const criteriaOf = ({ criteria }: Evidence) => criteria?.each.map(({ name }) => name) ?? [];
+
+/** The last one's criteria that all have, in any spelling or order. */
+export const sharedCriteria = (all: readonly Evidence[]): string[] =>
+  criteriaOf(all.at(-1)!).filter((name) => all.every((one) => criteriaOf(one).map(fold).includes(fold(name))));
+
+/** The criteria that any has beyond the `shared`. */
+export function otherCriteria(all: readonly Evidence[], shared: readonly string[]): string[] {
+  const byFolded = new Map(all.flatMap(criteriaOf).map((name) => [fold(name), name]));
+  return [...byFolded].flatMap(([folded, name]) => (shared.map(fold).includes(folded) ? [] : name));
+}
+
+/** The evidence on these criteria alone, in this spelling and order. Throws if it lacks one. */
+export function onCriteria(evidence: Evidence, names: readonly string[], latest: Evidence): Evidence {
+  const own = criteriaOf(evidence);
+  if (isDeepStrictEqual(own, names) && (own.length > 0 || !latest.criteria)) return evidence;
+  const places = names.map((name) => own.map(fold).indexOf(fold(name)));
+  if (names.length === 0 || places.includes(-1)) {
+    const [those, these] = [evidence, latest].map((one) => list(criteriaOf(one)) || "none");
+    throw new InputError(`cannot compare results that share no criterion: one has ${those}, and another ${these}.`);
+  }
+  const spelling = new Map(places.map((place, i) => [own[place], names[i]!]));
+  const { criteria, items, samples } = evidence;
+  return {
+    ...evidence,
+    criteria: { ...criteria!, each: places.map((place, i) => ({ ...criteria!.each[place]!, name: names[i]! })) },
+    items: items.map((item) => ({ ...item, criteria: item.criteria && places.map((place) => item.criteria![place]!) })),
+    samples: samples.flatMap((sample) =>
+      spelling.has(sample.criterion) ? { ...sample, criterion: spelling.get(sample.criterion)! } : [],
+    ),
+  };
+}
+
 /** Throws unless the answers of two results mean the same. */
 export function checkComparable(earlier: Evidence, latest: Evidence): void {
   if (earlier.kind !== latest.kind)
     throw new InputError(`cannot compare results of different kinds: ${earlier.kind} and ${latest.kind}.`);
   const [before, after] = [byCriterion(earlier), byCriterion(latest)];
-  const names = (each: typeof before) => JSON.stringify(each.map(([name]) => name));
-  if (names(before) !== names(after)) throw new InputError("cannot compare results with different criteria.");
   for (const [i, [, one]] of before.entries()) {
     const parts = [one, after[i]![1]].map((evidence) => ({ evidence, places: new Map() }));
     kindNamed(latest.kind)!.repeating!.combine?.(parts, []);

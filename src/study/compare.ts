@@ -1,6 +1,6 @@
 import type { VERSIONS } from "../analysis/versions/columns.js";
 import { modelKey, wording } from "../analysis/versions/edits.js";
-import { distinct } from "../base/collections.js";
+import { distinct, isPresent } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import type { ProgressDisplay } from "../collect/progress.js";
 import type { Versions } from "../evidence/types.js";
@@ -9,7 +9,7 @@ import { backingOf, evidenceOf, toResult } from "../run/result.js";
 import type { AnyResult, Result, Summary, Tabled } from "../run/result-types.js";
 import { openLog } from "../sampling/log.js";
 import { runsOf } from "../sampling/takes.js";
-import { checkComparable, combined, editedItems } from "./combine.js";
+import { checkComparable, combined, editedItems, onCriteria, otherCriteria, sharedCriteria } from "./combine.js";
 import { drawAfresh } from "./confirm.js";
 import { numberInHistory, rubricsIn } from "./history.js";
 import type { Lineage, NumberedResult, Version } from "./lineage.js";
@@ -34,27 +34,24 @@ export type Comparison<Of extends Result = AnyResult> = Of &
     confirm(options?: { version?: string; [option: string]: unknown }): Promise<Comparison<Of>>;
   };
 
+const TOO_FEW = "needs two versions to compare: several results, or one with several conditions.";
+
 /** Sets results of one kind side by side, the latest last. Each of their conditions is a version. */
 export function compareResults(
   results: readonly Summary[],
   { baseline }: CompareOptions,
   progress?: () => ProgressDisplay,
 ): Comparison {
+  if (results.length === 0) throw new InputError(TOO_FEW);
   if (results.some((result) => !kindNamed(evidenceOf(result).kind)!.repeating))
     throw new InputError(
       "load sweeps are compared from their JSON: llm-retest report a.json b.json --out sweeps.html.",
     );
-  const fits = results.map((result) => isComparable(result, results.at(-1)!));
-  const fromHistory = distinct(results.map(numberInHistory)).length === results.length;
-  const entries = results
-    .map((result, i) => ({ backing: backingOf(result), number: fromHistory ? numberInHistory(result)! : i + 1 }))
-    .filter((_, i) => fits[i]);
-  const leftOut = results.filter((_, i) => !fits[i]).map(({ name }) => name);
+  const { entries, ...omitted } = fitted(results);
   const lineage = lineageOf(entries, baseline);
-  if (lineage.versions.length < 2 && leftOut.length === 0)
-    throw new InputError("needs two versions to compare: several results, or one with several conditions.");
+  if (lineage.versions.length < 2 && omitted.leftOut.length === 0) throw new InputError(TOO_FEW);
 
-  const comparison = comparisonOf(entries, lineage, { tried: triedIn(lineage), leftOut });
+  const comparison = comparisonOf(entries, lineage, { tried: triedIn(lineage), ...omitted });
   const confirm: Comparison["confirm"] = async ({ version = comparison.winner, ...overrides } = {}) => {
     const chosen = version === null ? undefined : versionCalled(lineage.versions, version, "version");
     const rival = chosen && lineage.rivals.get(chosen)!;
@@ -71,21 +68,37 @@ export function compareResults(
   return withConfirm(comparison);
 }
 
-/** A log holds whatever was ever tried, so what does not fit is left out. Results that were passed by hand must fit. */
-function isComparable(result: Summary, latest: Summary): boolean {
-  try {
-    checkComparable(evidenceOf(result), evidenceOf(latest));
-    return true;
-  } catch (error) {
-    if (error instanceof InputError && numberInHistory(result)) return false;
-    throw error;
-  }
+/** The results that can be compared with the latest, on the criteria that they share. */
+function fitted(results: readonly Summary[]) {
+  const fromHistory = distinct(results.map(numberInHistory)).length === results.length;
+  // A log holds whatever was ever tried, so what does not fit the latest edit is left out. Results passed by hand must fit.
+  const all = results.map(evidenceOf);
+  const ofLatestEdit = fromHistory ? [all.slice(-2), all.slice(-1)] : [all];
+  const shared = ofLatestEdit.map(sharedCriteria).find(({ length }) => length > 0) ?? [];
+  const each = results.map((result, i) => {
+    try {
+      const evidence = onCriteria(all[i]!, shared, all.at(-1)!);
+      checkComparable(evidence, onCriteria(all.at(-1)!, shared, all.at(-1)!));
+      const number = fromHistory ? numberInHistory(result)! : i + 1;
+      return { backing: { ...backingOf(result), evidence }, number, asked: all[i]!.criteria };
+    } catch (error) {
+      if (error instanceof InputError && fromHistory) return undefined;
+      throw error;
+    }
+  });
+  const entries = each.filter(isPresent);
+  const leftOut = results.filter((_, i) => !each[i]).map(({ name }) => name);
+  const unshared = otherCriteria(
+    all.filter((_, i) => each[i]),
+    shared,
+  );
+  return { entries, leftOut, unshared };
 }
 
 function comparisonOf(
   entries: readonly NumberedResult[],
   { versions, steps, rivals, otherModel }: Lineage,
-  facts: Pick<Versions, "tried" | "leftOut" | "confirming" | "unseen">,
+  facts: Pick<Versions, "tried" | "leftOut" | "unshared" | "confirming" | "unseen">,
 ): Comparison {
   const backings = entries.map(({ backing }) => backing);
   const names = (some: Version[]) => some.map(({ name }) => name);

@@ -1,4 +1,4 @@
-import { isRecord } from "../base/collections.js";
+import { isRecord, only } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { hash } from "../base/hash.js";
 import { LIMITS } from "../base/limits.js";
@@ -12,6 +12,7 @@ import { kindNamed } from "../run/kinds.js";
 import { backingOf, evidenceOf } from "../run/result.js";
 import { checkedOptions, insistOnEnd, prepare } from "../run/run.js";
 import { openAccount } from "../sampling/budget.js";
+import { onCriteria, sharedCriteria } from "./combine.js";
 import type { Lineage, NumberedResult, Version } from "./lineage.js";
 
 // The runs behind `confirm`: two versions on a take of their own.
@@ -46,8 +47,8 @@ export async function drawAfresh(
   };
   const account = openAccount("The budget", checkedOptions(calling, { budget }).budget);
 
-  // An experiment has one rubric for each criterion, so versions that differ in those are two experiments.
-  const [before, after] = pair.map(({ condition }) => hash(condition.rubrics ?? null));
+  // An experiment has one set of criteria and rubrics, so versions that differ in those are two experiments.
+  const [before, after] = pair.map(({ asked }) => hash(asked ?? null));
   const runs = (before === after ? [pair] : pair.map((version) => [version])).map((some) => {
     const conditions = some.map((version) => {
       const { messages, rubric, params } = version.condition;
@@ -61,9 +62,11 @@ export async function drawAfresh(
   const versions: Version[] = [];
   for (const { some, run } of runs) {
     const result = insistOnEnd(await run());
-    const [backing, drawn] = [backingOf(result), evidenceOf(result)];
+    const shared = sharedCriteria([evidence]);
+    const drawn = onCriteria(evidenceOf(result), shared, evidence);
+    const backing = { ...backingOf(result), evidence: drawn };
     for (const [i, version] of some.entries()) {
-      const condition = { ...drawn.conditions[i]!, rubrics: version.condition.rubrics };
+      const condition = { ...drawn.conditions[i]!, ...only(version.condition, "rubrics", "together") };
       const samples = drawn.samples.filter((sample) => sample.condition === version.name);
       versions.push({ ...version, backing, condition, samples });
     }
@@ -99,9 +102,9 @@ function unseenItems({ backing }: Version, entries: readonly NumberedResult[]): 
 }
 
 /** The criteria with the rubrics that the version was given, whatever their files say by now. */
-function criteriaOption({ backing: { evidence } }: Version) {
-  const each = evidence.criteria?.each;
-  return each?.some(({ rubric }) => rubric) ? { criteria: criteriaAsWritten(each) } : {};
+function criteriaOption({ asked, backing: { origin } }: Version) {
+  if (asked?.each.some(({ rubric }) => rubric)) return { criteria: criteriaAsWritten(asked.each) };
+  return asked && only(origin!.options, "criteria", "labels");
 }
 
 /** The model as it was given or, after `history`, as the log describes it, with what the caller adds. */

@@ -4,7 +4,7 @@ import { modelKey, wording } from "../analysis/versions/edits.js";
 import { countIf, distinct, firstDuplicate, groupBy } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { isRedrawn } from "../evidence/status.js";
-import type { ConditionFacts, Evidence, Sample, VersionStep } from "../evidence/types.js";
+import type { ConditionFacts, Criteria, Evidence, Sample, VersionStep } from "../evidence/types.js";
 import { limitIds } from "../plan/items.js";
 import { suggest } from "../plan/suggest.js";
 import type { Backing } from "../run/result.js";
@@ -16,6 +16,8 @@ export interface NumberedResult {
   backing: Backing;
   /** Its place in the order of first runs, from 1. */
   number: number;
+  /** All its criteria. The backing's evidence has only those that are compared. */
+  asked?: Criteria;
 }
 
 /** One way of asking with its samples, however many results hold them. */
@@ -46,19 +48,21 @@ const FINISHED = 0.95;
 /** Each result's conditions. What `perturb` adds is no version. */
 function conditionsOf(entries: readonly NumberedResult[]): Version[][] {
   const named = firstDuplicate(entries.map(({ backing }) => backing.evidence.name)) === undefined;
-  return entries.map(({ backing, number }) => {
+  return entries.map(({ backing, number, asked }) => {
     const { evidence } = backing;
     const conditions = evidence.conditions.filter(({ perturbation }) => !perturbation);
     const samples = groupBy(evidence.samples, ({ condition }) => condition);
     const rubrics = evidence.criteria?.each.map(({ rubric }) => rubric ?? null);
+    const together = asked && asked.form !== "apart" ? asked.each.map(({ name }) => name) : undefined;
     const result = entries.length > 1 || conditions.length === 1 ? [named ? evidence.name : `v${number}`] : [];
     const called = (own: string) => [...result, ...(conditions.length > 1 ? [own] : [])].join(" ");
     return conditions.map((condition) => ({
       backing,
       number,
+      asked,
       name: called(condition.name),
       label: condition.label && called(condition.label),
-      condition: { rubrics, ...condition },
+      condition: { rubrics, together, ...condition },
       samples: samples.get(condition.name) ?? [],
     }));
   });

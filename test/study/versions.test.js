@@ -1,11 +1,21 @@
 import { inspect } from "node:util";
-import { compare, history, issueCoverage, labelVotes, repeatProbe, report, scoreRuns, verify } from "llm-retest";
+import {
+  compare,
+  history,
+  issueCoverage,
+  labelVotes,
+  pairwiseVotes,
+  repeatProbe,
+  report,
+  scoreRuns,
+  verify,
+} from "llm-retest";
 import { beforeEach, describe, expect, test } from "vitest";
 import { unpack } from "../../src/evidence/packing.js";
 import { readPayloads } from "../../src/report/payload.js";
 import { summaryOf } from "../../src/run/write-up.js";
 import { seededRandom } from "../../src/stats/random.js";
-import { exec, folder, ROOT, read, recorded, times } from "../support/folder.js";
+import { exec, folder, logLines, ROOT, read, recorded, times } from "../support/folder.js";
 import { completion, serve } from "../support/server.js";
 
 let server;
@@ -259,7 +269,7 @@ describe("the winner", () => {
     const constant = compare(await scored(around(0, 9)), await scored(alike(70, 70, 70, 70, 70, 70)));
     expect([constant.winner, constant.headline]).toEqual([
       null,
-      expect.stringMatching(/^“v2” cannot tell items apart/),
+      expect.stringMatching(/^Under “v2” the judge gives every item the score 70/),
     ]);
     const noise = compare(await scored(alike(10, 50, 90)), await scored(alike(40, 50, 60)));
     expect([noise.winner, noise.headline]).toEqual([null, expect.stringContaining("none tells items apart")]);
@@ -312,7 +322,7 @@ test("an edit of one criterion's rubric is a version, which can be confirmed", a
     await version(0, { rubric: undefined, criteria, prompt: "{{criterion}} {{rubric}}\nitem {{id}}" });
   }
   const comparison = compare(await history("r"));
-  expect(comparison.headline).toMatch(/^On “depth”, after the latest edit, scores are steadier under “r v2”/);
+  expect(comparison.headline).toMatch(/^On “depth”, after the latest edit scores are steadier under “r v2”(?!.*tie)/);
   expect(comparison.findings.find((finding) => finding.includes("versions tried"))).toMatch(/^On “depth”.*“r v2”/);
   expect((await pageOf(comparison)).match(/<del>.*?<\/ins>/gs)).toEqual([expect.stringMatching(/noise 30.*noise 6/s)]);
   expect(JSON.stringify(readPayloads(await pageOf(comparison, { omitText: true })))).not.toContain("noise 6");
@@ -385,13 +395,10 @@ test("items that were picked for being unstable are tested on fresh baseline run
   expect(await comparison.confirm()).toMatchObject({ confirmed: true, calls: { new: 80 } });
 });
 
-test("a confirmation that is in a log of 0.1.0 is found again", async () => {
-  const comparison = compare(
-    await history("rubric", { log: `${ROOT}/data/code-review/calls.jsonl`, versions: [1, 2, 3] }),
-  );
-  expect([comparison.winner, comparison.headline]).toEqual([null, expect.stringContaining("none tells items apart")]);
-  const { calls, confirmed } = await comparison.confirm({ version: "v2", offline: true });
-  expect([calls.reused, confirmed]).toEqual([160, false]);
+test("the confirming take keeps its name, so that a logged confirmation is found again", async () => {
+  const model = { name: "own", version: "1", call: () => "50" };
+  await compare(await version(30, { model }), await version(6, { model })).confirm({ version: "v2" });
+  expect(logLines("run").at(-1).take).toBe("confirm-80cc4b2e");
 });
 
 test("a clear difference has an interval of sizes, as its claim has", async () => {
@@ -432,4 +439,63 @@ test("with token probabilities, an item's camps have their chances", async () =>
   ]);
   await pageOf(comparison);
   expect((await comparison.confirm()).confirmed).toBe(true);
+});
+
+describe("with several criteria in one answer", () => {
+  const random = seededRandom(4);
+  const rated = (prompt, criteria, noisy) => {
+    const score = (name, id) => Math.round(id + (random() - 0.5) * (name === noisy ? 30 : 3));
+    const call = ({ item }) => criteria.map((name) => `${name}: ${score(name, Number(item.id))}`).join("\n");
+    return version(0, {
+      model: { name: "own", call },
+      log: false,
+      rubric: undefined,
+      prompt: `${prompt} {{id}}`,
+      criteria,
+    });
+  };
+
+  test("a version that is clearly worse on one does not win on another", async () => {
+    const comparison = compare(await rated("a", ["tone", "wit"], "wit"), await rated("b", ["tone", "wit"], "tone"));
+    expect(comparison.winner).toBeNull();
+    expect(comparison.headline).toMatch(/“tone”.*“wit”|“wit”.*“tone”/);
+    expect(comparison.findings.join()).toContain("but is clearly worse on “tone”, so it does not win");
+    expect((await comparison.confirm({ version: "v2" })).confirmed).toBe(false);
+  });
+
+  test("those that the versions share are compared, in any spelling or order", async () => {
+    const first = await rated("a", ["tone", "wit"], "wit");
+    const comparison = compare(first, await rated("a", ["wit", "Tone", "pace"]));
+    expect(comparison.tables.comparisons.map(({ criterion }) => criterion)).toEqual(["wit", "Tone"]);
+    expect(inspect(comparison)).toMatch(/\+ criteria: wit, Tone, pace.*leaves out “pace”/s);
+    expect((await comparison.confirm()).confirmed).toBe(true);
+    await pageOf(comparison);
+    const other = await rated("a", ["pace", "plot"]);
+    expect(() => compare(first, other)).toThrow("share no criterion: one has tone and wit, and another pace and plot");
+  });
+});
+
+test("where one side of every pair is the better, a judge that sees it beats one that always picks the first", async () => {
+  const random = seededRandom(5);
+  const judged = (prompt, call) =>
+    pairwiseVotes({
+      model: { name: "own", call },
+      log: false,
+      prompt,
+      items: times(12, { a: "good", b: "bad" }),
+      runs: 3,
+    });
+  const sees = await judged("{{first}} {{second}}", ({ messages }) =>
+    messages[0].content.startsWith("good") === random() < 0.92 ? "A" : "B",
+  );
+  const first = await judged("{{first}} {{second}}?", () => "A");
+  expect(compare(sees, first).headline).toMatch(/“v2” the judge always picks the first.*“v1” still looks steadiest/);
+  expect(compare(first, sees).winner).toBe("v2");
+});
+
+test("that two takes do not differ is said once", async () => {
+  server.answer = ({ index }) => (index % 7 < 3 ? "yes" : "no");
+  const conditions = { before: { take: "before" }, now: { take: "now" } };
+  const { findings } = await labelVotes({ model: server.model, prompt: "{{id}}", items, runs: 4, conditions });
+  expect(findings.filter((finding) => /which votes are given|no clear change/.test(finding))).toHaveLength(1);
 });

@@ -30,22 +30,14 @@ export const sameCall = (a: Sample, b: Sample | undefined): boolean =>
 
 export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyser, given: Pairing): Analysis {
   const repeating = kind.repeating!;
-  const { tried, edited, confirming, otherModel = [] } = evidence.versions!;
+  const { tried, confirming } = evidence.versions!;
   const [steps, latest] = [stepsOf(evidence), latestVersion(evidence)];
-  const pairs = steps.map(({ baseline, version }): [string, string] => [baseline, version]);
-  const [rewritten, sharesSamples] = [new Set(edited), sampleSharing(evidence)];
-  const wasPicked = (a: Cell, b: Cell) =>
-    steps.some(({ baseline, version, picked }) => picked && baseline === a.condition && version === b.condition);
-  const pairing = {
-    ...given,
-    pairs,
-    untested: Math.max(0, tried - (evidence.conditions.length - otherModel.length)),
-    excludes: (a: Cell, b: Cell) => rewritten.has(a.item) || sharesSamples(a, b) || wasPicked(a, b),
-  };
+  const pairing = pairingOf(evidence, given);
+  const sharesSamples = sampleSharing(evidence);
   const own = kind.analyse(evidence, cells, pairing);
-  const ranking = rankVersions(evidence, cells, kind, own);
+  const ranking = rankVersions(evidence, cells, kind, own, given.setbacks);
   const [step, contrast] = [steps.at(-1), own.contrasts.at(-1)];
-  const matchedCells = pairedCells(evidence, cells, { pairs }).at(-1)?.cells ?? [];
+  const matchedCells = pairedCells(evidence, cells, { pairs: pairing.pairs }).at(-1)?.cells ?? [];
   const shared = countIf(matchedCells, ([a, b]) => sharesSamples(a, b));
 
   const verdict = !contrast
@@ -84,6 +76,20 @@ export function analyseVersions(evidence: Evidence, cells: Cell[], kind: Analyse
       methods: confirming ? [] : [`The correction counts all ${count(tried, "version")} that were tried.`],
     },
   );
+}
+
+/** Each version against its baseline, on the cells that make a fair test. */
+export function pairingOf(evidence: Evidence, given: Pairing): Pairing {
+  const { tried, edited, otherModel = [] } = evidence.versions!;
+  const [steps, rewritten, sharesSamples] = [stepsOf(evidence), new Set(edited), sampleSharing(evidence)];
+  const wasPicked = (a: Cell, b: Cell) =>
+    steps.some(({ baseline, version, picked }) => picked && baseline === a.condition && version === b.condition);
+  return {
+    ...given,
+    pairs: steps.map(({ baseline, version }) => [baseline, version]),
+    untested: Math.max(0, tried - (evidence.conditions.length - otherModel.length)),
+    excludes: (a, b) => rewritten.has(a.item) || sharesSamples(a, b) || wasPicked(a, b),
+  };
 }
 
 /** Cells of two results hold the same samples if the log gave both the same calls. */
@@ -139,7 +145,7 @@ function withStanding(evidence: Evidence, view: View, { tables }: Analysis, { be
 }
 
 function warnings(evidence: Evidence, shared: number): Warning[] {
-  const { edited, otherModel = [], unfinished = [], leftOut = [] } = evidence.versions!;
+  const { edited, otherModel = [], unfinished = [], leftOut = [], unshared = [] } = evidence.versions!;
   const names = (some: string[]) => list(some.map((name) => called(evidence, name)));
   const models = list(distinct(otherModel.map((name) => modelPhrase(versionNamed(evidence, name)))));
   return [
@@ -153,6 +159,9 @@ function warnings(evidence: Evidence, shared: number): Warning[] {
     leftOut.length > 0 && {
       text: `Left out for having another scale, catalogue or criteria than the latest version: ${list(leftOut.map((name) => quote(name)))}.`,
       advice: "To compare those with each other, pick them: `history(name, { versions: [1, 2] })`.",
+    },
+    unshared.length > 0 && {
+      text: `Only the criteria that the versions share are compared, which leaves out ${list(unshared.map((name) => quote(name)))}.`,
     },
     edited.length > 0 && {
       text: `The text of ${count(edited.length, "item")} differs between versions (${list(edited)}), so no test uses them.`,

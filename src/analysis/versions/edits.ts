@@ -16,8 +16,10 @@ type VersionFacts = Omit<ConditionFacts, "format">;
 const CONTEXT_LINES = 2;
 
 /** Equal for versions that ask the same, the rubrics of their criteria included. */
-export const wording = (version: VersionFacts): string =>
-  version.asks ?? (version.rubrics?.some(Boolean) ? hash([question(version), version.rubrics]) : question(version));
+export function wording(version: VersionFacts): string {
+  const { asks, rubrics, together } = version;
+  return asks ?? (rubrics || together ? hash([question(version), rubrics, together]) : question(version));
+}
 
 /** Equal for versions that ask the same model on the same server. */
 export const modelKey = ({ model }: VersionFacts): string => question({ name: "", model });
@@ -34,11 +36,17 @@ export function stepsOf({ versions, conditions: [first, ...others] }: Evidence):
 export const latestVersion = (evidence: Evidence): string =>
   stepsOf(evidence).at(-1)?.version ?? evidence.conditions[0]!.name;
 
+/** The version that one must beat to win. */
+export function rivalOf({ versions, conditions }: Evidence, name: string): string {
+  return versions!.rivals?.[conditions.findIndex((each) => each.name === name)] ?? conditions[0]!.name;
+}
+
 function asText(version: ConditionFacts): string {
-  const { model, params, messages, rubric = null, rubrics } = version;
+  const { model, params, messages, rubric = null, rubrics, together } = version;
   const filled = rubrics?.some(Boolean) ? rubrics.map(rubricText).join("\n\n") : rubricText(rubric);
   return [
     ...(model ? [`model: ${modelPhrase(version)} at ${model.endpoint}`, `params: ${JSON.stringify(params)}`, ""] : []),
+    ...(together ? [`criteria: ${together.join(", ")}`] : []),
     messages ? transcript(messages).replaceAll("{{rubric}}", () => filled) : filled,
     "",
   ].join("\n");

@@ -1,12 +1,16 @@
 import { max, sum } from "d3-array";
-import { countIf, distinct } from "../../base/collections.js";
+import { countIf, distinct, groupBy, isPresent } from "../../base/collections.js";
 import type { Cell, Evidence } from "../../evidence/types.js";
 import type { Row } from "../../report/types.js";
+import { krippendorffAlpha } from "../../stats/index.js";
 import { byCondition } from "../cells.js";
-import type { Role } from "../contrasts.js";
+import type { Contrast, Pairing, Role } from "../contrasts.js";
+import { clearResult } from "../differences.js";
 import { NOISE_ALPHA } from "../discrimination.js";
-import type { Analyser, Analysis } from "../types.js";
-import { latestVersion } from "./edits.js";
+import { ranked } from "../headline.js";
+import { called } from "../sentences.js";
+import type { Analyser, Analysis, Repeating } from "../types.js";
+import { latestVersion, versionNamed } from "./edits.js";
 
 // Which version is best, and which cannot be.
 
@@ -17,6 +21,7 @@ export const HANDICAPS = {
   unread: ["mostly unread", "gave mostly answers that could not be read"],
   lacksItems: ["lacks items", "lacks answers on some of the items"],
   blind: ["tells no items apart", "cannot tell items apart"],
+  setback: ["worse on a criterion", "is clearly worse on a criterion"],
 } as const;
 
 export interface Contest {
@@ -24,6 +29,10 @@ export interface Contest {
   by: Exclude<Role, "shift">;
   /** Several on an exact tie, and none if no version can win. */
   best: string[];
+  /** The version that would be best, were it not worse on other criteria. */
+  passedOver?: { name: string; criteria: string[] };
+  /** If the latest version tells no items apart, the sentence that says how. */
+  fault?: string;
   handicaps: Map<string, keyof typeof HANDICAPS>;
   /** The analysis of the versions that can be set side by side, on the same items. */
   field: Analysis;
@@ -37,7 +46,13 @@ const FEWEST_TO_TELL_APART = 4;
 const answered = (cells: readonly Cell[]) => cells.filter(({ values }) => values.length > 0);
 
 /** `whole` is the analysis of all the versions, on all their items. */
-export function rankVersions(evidence: Evidence, cells: Cell[], kind: Analyser, whole: Analysis): Contest {
+export function rankVersions(
+  evidence: Evidence,
+  cells: Cell[],
+  kind: Analyser,
+  whole: Analysis,
+  setbacks?: Pairing["setbacks"],
+): Contest {
   const { otherModel = [], unfinished = [] } = evidence.versions!;
   const groups = byCondition(evidence, cells);
   const handicaps: Contest["handicaps"] = new Map();
@@ -54,11 +69,11 @@ export function rankVersions(evidence: Evidence, cells: Cell[], kind: Analyser, 
   const items = new Set(groups.get(reference!)?.map(({ item }) => item));
   const covered = (own: Cell[]) => countIf(answered(own), ({ item }) => items.has(item));
   bar("lacksItems", (_, own) => covered(own) < ENOUGH_ITEMS * covered(groups.get(reference!)!));
-  const ranked = cells.filter(({ item, condition }) => items.has(item) && !handicaps.has(condition));
+  const contending = cells.filter(({ item, condition }) => items.has(item) && !handicaps.has(condition));
   const conditions = evidence.conditions.filter(({ name }) => !handicaps.has(name));
-  const field = [0, cells.length].includes(ranked.length)
+  const field = [0, cells.length].includes(contending.length)
     ? whole
-    : kind.analyse({ ...evidence, conditions }, ranked, { pairs: [] });
+    : kind.analyse({ ...evidence, conditions }, contending, { pairs: [] });
 
   const { level, steadiness } = kind.repeating!;
   const rowIn = (table: string, name: string) => field.tables[table]?.find(({ condition }) => condition === name);
@@ -70,9 +85,21 @@ export function rankVersions(evidence: Evidence, cells: Cell[], kind: Analyser, 
   if (kind.tables.validity) bar("blind", (name, own) => isBlind(rowIn("conditions", name)!, answered(own)));
   const graded = conditions.some(({ name }) => closeness(name) !== null);
   const merit = graded ? closeness : (name: string) => steadiness(rowIn("conditions", name)!);
-  const most = max(running(), merit);
-  const best = running().filter((name) => merit(name) === most);
-  return { by: graded ? "rightness" : "steadiness", best, handicaps, field };
+  const leaders = () => {
+    const most = max(running(), merit);
+    return running().filter((name) => merit(name) === most);
+  };
+  const [leader = ""] = leaders();
+  bar("setback", (name) => setbacks?.has(name) ?? false);
+  const latest = latestVersion(evidence);
+  return {
+    by: graded ? "rightness" : "steadiness",
+    best: leaders(),
+    passedOver: setbacks?.has(leader) ? { name: leader, criteria: setbacks.get(leader)! } : undefined,
+    fault: handicaps.get(latest) === "blind" ? faultOf(evidence, latest, groups.get(latest)!, kind) : undefined,
+    handicaps,
+    field,
+  };
 }
 
 function isBlind({ alpha, collapsed }: Row, cells: readonly Cell[]): boolean {
@@ -80,5 +107,35 @@ function isBlind({ alpha, collapsed }: Row, cells: readonly Cell[]): boolean {
   if (cells.every(({ gold }) => gold !== null) && distinct(cells.map(({ gold }) => gold)).length === 1) return false;
   if (collapsed) return true;
   if (cells.length < FEWEST_TO_TELL_APART) return false;
-  return alpha === null ? distinct(cells.flatMap(({ values }) => values)).length < 2 : (alpha as number) < NOISE_ALPHA;
+  const values = cells.flatMap((cell) => cell.values);
+  if (alpha === null ? distinct(values).length > 1 : (alpha as number) >= NOISE_ALPHA) return false;
+  // Where one side of every pair is the better, verdicts are all alike, and a judge that sees it follows the order.
+  const asked = cells.flatMap(({ samples }) => [...groupBy(samples, ({ order }) => order).values()]);
+  const read = asked.map((samples) => samples.map(({ value }) => value).filter(isPresent));
+  return (
+    asked.length === cells.length ||
+    (krippendorffAlpha(read, "nominal") ?? Number(distinct(values).length > 1)) < NOISE_ALPHA
+  );
+}
+
+/** The worst that its kind says of a version by itself. */
+function faultOf(evidence: Evidence, name: string, cells: Cell[], kind: Analyser): string {
+  const { findings } = kind.analyse({ ...evidence, conditions: [versionNamed(evidence, name)] }, cells, {});
+  const worst = ranked(findings).find(({ topic, headline }) => topic === "fault" && headline)?.headline;
+  return worst
+    ? `Under ${called(evidence, name)} ${worst.charAt(0).toLowerCase()}${worst.slice(1)}`
+    : `${called(evidence, name)} ${HANDICAPS.blind[1]}.`;
+}
+
+/** Which way a test of steadiness or rightness clearly points, if any. */
+export function direction(
+  test: NonNullable<Contrast[Role]>,
+  level: Repeating["level"],
+): "better" | "worse" | undefined {
+  const clear = clearResult(test, true);
+  if (!clear) return undefined;
+  // A ratio is null where the baseline never varied.
+  const rose = (clear.effect?.value ?? Infinity) > test.noEffect;
+  // Scores are measured by their spread and their miss, and labels by their agreement and their hits.
+  return rose === (level === "labels") ? "better" : "worse";
 }

@@ -1,5 +1,5 @@
 import { isPresent } from "../../base/collections.js";
-import { count, list } from "../../base/text.js";
+import { count, list, quote } from "../../base/text.js";
 import type { Cell, Evidence, VersionStep } from "../../evidence/types.js";
 import type { AnswerPair } from "../../stats/index.js";
 import { compareMeans } from "../../stats/index.js";
@@ -10,9 +10,9 @@ import { ranked } from "../headline.js";
 import { called, capital, inPoints } from "../sentences.js";
 import type { Contribution, Finding, Repeating } from "../types.js";
 import { truthOf } from "../validity/truth.js";
-import { modelKey, stepsOf, versionNamed, wording } from "./edits.js";
+import { modelKey, rivalOf, stepsOf, versionNamed, wording } from "./edits.js";
 import type { Contest } from "./ranking.js";
-import { HANDICAPS } from "./ranking.js";
+import { direction, HANDICAPS } from "./ranking.js";
 
 // What a comparison says: what the latest edit did, which version is best, and whether a fresh take bears that out.
 
@@ -78,12 +78,10 @@ function editFindings(evidence: Evidence, step: VersionStep, contrast: Contrast,
 
   const clear = first.topic === "difference";
   const weight = clear ? 1 + first.weight! : 0;
-  const blind = ranking.handicaps.get(step.version) === "blind";
-  // A judge that always says 70 is perfectly steady.
-  const hollow = blind && clearResult(contrast.steadiness, true) && !clearResult(contrast.rightness, true);
-  const headline = open(
-    hollow ? `${is} cannot tell items apart, so its steadiness counts for nothing.` : first.headline,
-  );
+  // A judge that always says 70 is perfectly steady, so that comes before any word on steadiness.
+  const wentBlind =
+    ranking.fault && !clearResult(contrast.rightness, true) && ranking.handicaps.get(step.baseline) !== "blind";
+  const headline = open(wentBlind ? ranking.fault! : first.headline);
   const [text, ...rest] = [first, ...others].filter(({ text }) => text);
   return [
     { topic: "edit", weight, headline, text: text?.text },
@@ -101,14 +99,19 @@ function shiftBeside(evidence: Evidence, cells: Cell[], rival: string, best: str
     : "";
 }
 
-function rivalOf({ versions, conditions }: Evidence, name: string): string {
-  return versions!.rivals?.[conditions.findIndex((each) => each.name === name)] ?? conditions[0]!.name;
-}
-
 /** Which version looks best. Picking it rewards luck, so no test is claimed for it. */
 function winnerVerdict(evidence: Evidence, cells: Cell[], level: AnswerLevel, ranking: Contest): Contribution {
-  const { best: tied, by, handicaps } = ranking;
+  const { best: tied, by, handicaps, passedOver } = ranking;
   const [best] = tied;
+  const merit = by === "rightness" ? `closest to ${truthOf(evidence)}` : "steadiest";
+  if (passedOver && (!best || tied.includes(rivalOf(evidence, best)))) {
+    const where = list(
+      passedOver.criteria.map((name) => quote(name, 30)),
+      2,
+    );
+    const text = `${called(evidence, passedOver.name)} looks ${merit}, but is clearly worse on ${where}, so it does not win.`;
+    return { findings: [said("winner", 100, text)] };
+  }
   const among = `Of ${count(evidence.versions!.tried, "version")} tried`;
   if (!best) {
     const why = [...handicaps.values()].includes("blind") ? "tells items apart, so none wins" : "can be ranked";
@@ -116,7 +119,6 @@ function winnerVerdict(evidence: Evidence, cells: Cell[], level: AnswerLevel, ra
   }
   const rival = rivalOf(evidence, best);
   const wins = !tied.includes(rival);
-  const merit = by === "rightness" ? `closest to ${truthOf(evidence)}` : "steadiest";
   const beside = wins && by === "steadiness" && level === "numbers" ? shiftBeside(evidence, cells, rival, best) : "";
   const names = list(
     tied.map((name) => called(evidence, name)),
@@ -143,8 +145,13 @@ export function editAndWinner(
 ): Contribution {
   const edit = editFindings(evidence, stepsOf(evidence).at(-1)!, contrast, ranking);
   const winner = winnerVerdict(evidence, cells, level, ranking);
-  // Of several criteria, the one on which the edit did most names the winner too.
-  return { ...winner, findings: [...edit, { ...winner.findings![0]!, weight: edit[0]!.weight }] };
+  const finding = winner.findings![0]!;
+  // Of several criteria, the one on which the edit did most names the winner too, and one that it left alone never does.
+  const weight = finding.weight! + edit[0]!.weight!;
+  return {
+    ...winner,
+    findings: [...edit, { ...finding, weight, headline: weight < 0 ? undefined : finding.headline }],
+  };
 }
 
 /** Whether a fresh take bears out the version that was chosen. */
@@ -156,14 +163,10 @@ export function confirmation(
   { by, handicaps }: Contest,
 ): Contribution {
   const { condition: chosen, baseline } = contrast;
-  const test = contrast[by]!;
-  const effect = clearResult(test, true)?.effect?.value;
-  // Scores are measured by their spread and their miss, and labels by their agreement and their hits.
-  const better = effect !== undefined && (level === "numbers" ? effect < test.noEffect : effect > test.noEffect);
   const barred = [chosen, baseline].find(
     (name) => handicaps.has(name) && (name === chosen || handicaps.get(name) === "unfinished"),
   );
-  const confirmed = better && !barred;
+  const confirmed = direction(contrast[by]!, level) === "better" && !barred;
   const where = `on ${evidence.versions!.unseen ? count(evidence.items.length, "held-out item") : "a fresh take"}`;
   const merit = `${by === "rightness" ? `closer to ${truthOf(evidence)}` : "steadier"} than ${called(evidence, baseline)}`;
   const beside = by === "steadiness" && level === "numbers" ? shiftBeside(evidence, cells, baseline, chosen) : "";
