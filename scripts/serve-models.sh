@@ -85,9 +85,9 @@ case "$server $1" in
   "llama.cpp 3B")
     [ -f smollm3-3b-q8_0.gguf ] || convert_smollm3 smollm3-3b-q8_0.gguf
     [ -x native/bin/llama-server ] || build_llama
-    # With no slot preferred for a similar prompt, each prompt is kept whole in memory, and a repeat is not read again.
+    # A slot is reused only for a prompt that it mostly holds, so that conditions do not evict each other's rubric.
     start_llama native --model smollm3-3b-q8_0.gguf --alias smollm3-3b-q8_0 \
-      --jinja --chat-template-file "$scripts/smollm3.jinja" --parallel 4 --slot-prompt-similarity 0 --cache-ram 4096
+      --jinja --chat-template-file "$scripts/smollm3.jinja" --parallel 4 --slot-prompt-similarity 0.7 --cache-ram 4096
     ;;
   "llama.cpp "*)
     start_ollama "$1"

@@ -1,6 +1,5 @@
 // `npm start` rebuilds reports/ from the recorded calls. With flags, it runs the main study live, in runs/.
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
 
 function retest(...args) {
   const { status } = spawnSync(process.execPath, ["dist/cli.js", ...args], { stdio: "inherit" });
@@ -13,10 +12,7 @@ if (flags.length > 0) {
 } else {
   retest("report", "notebooks/04-iterating-on-a-rubric.ipynb", "--out", "reports/rubric-iteration.html");
   // The main study goes last, so that its findings and path are what stays on the screen.
-  for (const study of readdirSync("data")
-    .filter((name) => !name.includes("."))
-    .sort()
-    .reverse()) {
+  for (const study of ["load-sweep", "code-review"]) {
     retest("report", `data/${study}/study.yaml`, "--out", `reports/${study}.html`);
   }
   retest("index", "reports", "--title", "llm-retest reports");

@@ -1,24 +1,13 @@
-- id: rounding
-  code: &discount |
-    // Prices are in dollars and cents, such as 19.99.
-    function applyDiscount(price, rate) {
-      return Math.floor(price - price * rate);
-    }
-  finding: Math.floor drops the cents, so the shop loses up to 99 cents on every sale.
-- id: rate-unit
-  code: *discount
-  finding: Nothing says whether a 10% discount is passed as 0.1 or as 10.
-- id: off-by-one
-  code: |
-    function averageRating(ratings) {
-      let total = 0;
-      for (let i = 0; i <= ratings.length; i++) total += ratings[i];
-      return total / ratings.length;
-    }
-  finding: The loop reads one element past the end, so the result is always NaN.
-- id: injection
-  code: |
-    function findUser(db, name) {
-      return db.query("SELECT * FROM users WHERE name = '" + name + "'")[0];
-    }
-  finding: The name is pasted into the query, which allows SQL injection.
+# Findings from the review of a web shop. The gold labels are model-labelled, by the descriptions in the prompt.
+- { id: injection, gold: critical, finding: "The user's name is pasted into the query, which allows SQL injection." }
+- { id: passwords, gold: critical, finding: "Passwords are written to the log in plain text." }
+- { id: wipe, gold: critical, finding: "An empty filter makes the clean-up job delete every order." }
+- { id: rounding, gold: major, finding: "Math.floor drops the cents, so every discounted price is too low." }
+- { id: off-by-one, gold: major, finding: "The loop reads past the end of the list, so the average rating is always NaN." }
+- { id: search, gold: major, finding: "Search ignores the category that the user picked." }
+- { id: empty-list, gold: minor, finding: "A product with no ratings shows NaN in place of a dash." }
+- { id: plural, gold: minor, finding: "The cart says '1 items' when it holds one item." }
+- { id: sort-twice, gold: minor, finding: "The list is sorted twice, which makes the page slightly slower." }
+- { id: naming, gold: info, finding: "The variable d could be named discount." }
+- { id: arrow, gold: info, finding: "This callback could be an arrow function." }
+- { id: comment, gold: info, finding: "A code comment has a spelling mistake." }

@@ -2,19 +2,19 @@
 - id: rounding
   description: Math.floor drops the cents, so the shop loses money.
   items: [discount]
-  patterns: ["truncat", "round(s|ed|ing)?\\b.{0,40}\\bdown", "returns an? integer", "two decimal", "integer division"]
-- id: rate-unit
-  description: It is unclear whether the rate is 0.1 or 10, and nothing checks its range.
+  patterns: ["truncat", "\\bcents\\b", "returns (an )?integer", "two decimal", "math\\.floor"]
+- id: rate-range
+  description: Nothing checks that the rate is between 0 and 1.
   items: [discount]
-  patterns: ["(rate|discount).{0,60}(greater than|between|range|outside|not less than).{0,30}\\b(1|100|one)\\b", "percentage.{0,40}decimal"]
+  patterns: ["negative rate", "rates? (over|above|>|<=) 1", "between 0 and 1", "\\b0-1\\b", "negative prices or rates"]
 - id: off-by-one
   description: The loop reads one element past the end.
   items: [average]
-  patterns: ["i < ratings\\.length", "out.of.(bounds|range)", "off.by.one", "length - 1"]
+  patterns: ["i <=? ratings\\.length", "out.of.(bounds|range)", "off.by.one", "one extra"]
 - id: empty-list
   description: An empty list gives NaN.
   items: [average]
-  patterns: ["empty", "division by zero", "length`? is 0"]
+  patterns: ["empty", "division by zero", "length`? is (0|zero)"]
 - id: injection
   description: The name is pasted into the query.
   items: [find-user]
@@ -22,7 +22,11 @@
 - id: no-such-user
   description: A name that matches no row gives undefined.
   items: [find-user]
-  patterns: ["\\bno (such |matching )?(users?|results?|rows?|match)", "not (be )?found", "(does not|doesn't) exist", "empty (result|array)"]
+  patterns: ["\\bno (such |matching )?(users?|results?|rows?|match)", "non-existent", "existing user", "assumes.{0,20}user exists"]
+- id: several-users
+  description: A name that matches several rows gives only the first.
+  items: [find-user]
+  patterns: ["first row", "multiple", "single (result|row)"]
 - id: types
   description: Inputs are not checked for their type.
-  patterns: ["non-numeric", "not (a )?numbers?\\b", "type.?check", "are (numbers|numeric)", "(is|not) a (valid )?string"]
+  patterns: ["non-numeric", "\\btypes?\\b", "null name"]

@@ -1,9 +1,10 @@
 title: How many users can a two-core server take?
 notes: |
-  A small open model extracts fields from invoices on a server with four slots and two CPU cores.
+  SmolLM2-1.7B, a small open model, extracts fields from invoices on a server with four slots and two CPU cores.
   The targets suit a background job on such a machine, and are far looser than the task's own.
 experiments:
   - name: invoices
+    title: Invoices, one to four at a time
     kind: load
     task: invoice
     model: { name: "smollm2:1.7b-instruct-q8_0", baseURL: "http://127.0.0.1:11434/v1" }

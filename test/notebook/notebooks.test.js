@@ -37,7 +37,7 @@ test("init makes a project that installs on its own, rebuilds its study and runs
   process.chdir("new");
   symlinkSync(`${ROOT}/.venv`, ".venv");
   expect((await exec("npm", ["install", "--prefer-offline"])).status).toBe(0);
-  expect(await exec("npm", ["start"])).toMatchObject({ status: 0, stdout: expect.stringContaining("120 reused") });
+  expect(await exec("npm", ["start"])).toMatchObject({ status: 0, stdout: expect.stringContaining("160 reused") });
   expect((await exec("npx", ["--no", "llm-retest", "report", "notebook.ipynb", "--execute"])).status).toBe(0);
   expect(read("notebook.html")).toMatch(/<figure.*<svg/s);
 });

@@ -1,4 +1,5 @@
 import { cpSync } from "node:fs";
+import Papa from "papaparse";
 import { expect, onTestFinished, test } from "vitest";
 import { seededRandom } from "../../src/stats/random.js";
 import { ROOT, read, write } from "../support/folder.js";
@@ -11,6 +12,7 @@ const EDIT = "Names the change.";
 const cells = JSON.parse(read(`${ROOT}/starter/notebook.ipynb`))
   .cells.filter(({ cell_type }) => cell_type === "code")
   .map(({ source }) => [source].flat().join(""));
+const items = Papa.parse(read(`${ROOT}/starter/items.csv`).trim(), { header: true, dynamicTyping: true }).data;
 const cellWith = (call) => cells.find((cell) => cell.includes(call));
 
 /** A kernel that finds the starter's files as they are in `from`. */
@@ -30,13 +32,12 @@ async function shownBy(kernel, cell) {
 test("in the starter, an edit on one's own server is compared with the rubric before it, also after a restart", async () => {
   const random = seededRandom(1);
   const server = await serve(({ prompt }) => {
-    const centre = 2 + (/Commit message: (.*)/.exec(prompt)[1].length % 7);
-    return String(Math.round(centre + (random() - 0.5) * (prompt.includes(EDIT) ? 1.2 : 4)));
+    const { gold } = items.find(({ message }) => prompt.includes(`"${message}"`));
+    const miss = Math.round(random() * (prompt.includes(EDIT) ? 0.7 : 4));
+    return String(gold < 5 ? gold + miss : gold - miss);
   });
-  const run = cellWith("scoreRuns(")
-    .replace(/model: \{.*\},/, `model: ${JSON.stringify(server.model)},`)
-    .replace(/ *offline: true,.*\n/, "");
-  expect([run.includes(server.url), run.includes("11434")]).toEqual([true, false]);
+  const run = cellWith("scoreRuns(").replace(/^ *model: .*\n.*\n.*\n/m, `model: ${JSON.stringify(server.model)},\n`);
+  expect([run.includes(server.url), run.includes("offline")]).toEqual([true, false]);
 
   async function expectTheEdit(kernel) {
     const shown = await shownBy(kernel, cellWith("compare("));
@@ -45,20 +46,19 @@ test("in the starter, an edit on one's own server is compared with the rubric be
     expect(shown).toMatch(
       /<del[^>]*>- 4-7 \(Adequate\): Says what changed\.\n<\/del><ins[^>]*>\+ 4-7 \(Adequate\): Names the/,
     );
-    expect(shown).toMatch(/asked another model.*smollm2/);
+    expect(shown).toMatch(/asked another model.*smollm3/);
   }
 
   const kernel = await kernelWithFiles(`${ROOT}/starter`);
   await shownBy(kernel, run);
   const rubric = `${kernel.dir}/rubric.yaml`;
   write(rubric, read(rubric).replace('"Says what changed."', `"${EDIT}"`));
-  expect(await shownBy(kernel, run)).toContain("60 new, 60 reused");
+  expect(await shownBy(kernel, run)).toContain("80 new, 80 reused");
   await expectTheEdit(kernel);
 
   const restarted = await kernelWithFiles(kernel.dir);
-  await shownBy(restarted, `import { compare, history } from "llm-retest";`);
   await expectTheEdit(restarted);
-  expect(server.calls).toHaveLength(180);
+  expect(server.calls).toHaveLength(240);
   const confirm = `const versions = compare(await history("clarity"), { baseline: "v2 banded" });
     const { confirmed, tables } = await versions.confirm();
     console.log(confirmed, tables.changes[0].baseline);`;
