@@ -17,8 +17,12 @@ import { inPoints } from "./sentences.js";
 /** A change in a share, for a sentence. */
 export const pointsText = (change: number): string => inPoints(Math.abs(change) * 100);
 
-/** The tests between conditions whose answers are equal or not. `noun` is what they are, such as "vote". */
-export function byAgreement<C extends Cell>(noun: string, answersOf: (cell: C) => Answers<Value>): Measure<C>[] {
+/** The tests between conditions whose answers are equal or not. `noun` is what they are, such as "vote", and `which` says more of any two. */
+export function byAgreement<C extends Cell>(
+  noun: string,
+  answersOf: (cell: C) => Answers<Value>,
+  which = "",
+): Measure<C>[] {
   return [
     {
       role: "steadiness",
@@ -26,12 +30,12 @@ export function byAgreement<C extends Cell>(noun: string, answersOf: (cell: C) =
       p: "agreement_p",
       these: true,
       test: onAnswers(compareAgreement, answersOf),
-      subject: `how often two ${noun}s agree`,
+      subject: `how often two ${noun}s${which} agree`,
       write: points,
       size: (shift) => Math.abs(shift ?? 0) * 4,
       levelOf: (cell) => pairAgreement(answersOf(cell)),
       claim: (shift, name, base, levels) =>
-        `${name} is ${shift! > 0 ? "steadier" : "less steady"} than ${base}: two ${noun}s agree ${against(levels)}`,
+        `${name} is ${shift! > 0 ? "steadier" : "less steady"} than ${base}: two ${noun}s${which} agree ${against(levels)}`,
     },
     {
       role: "shift",

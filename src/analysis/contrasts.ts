@@ -2,7 +2,7 @@ import { mean } from "d3-array";
 import { estimateColumns } from "../evidence/columns.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import type { Row } from "../report/types.js";
-import type { Answers, Clusters, Comparison, Test } from "../stats/index.js";
+import type { Answers, Clusters, Test, TestedChange } from "../stats/index.js";
 import { correct } from "../stats/index.js";
 import { byCondition, clustersOf, matched } from "./cells.js";
 import { differences } from "./differences.js";
@@ -16,7 +16,7 @@ export type Role = "steadiness" | "shift" | "rightness";
 export type Levels = [condition: number, baseline: number];
 
 /** One condition against another. */
-export interface Contrast extends Partial<Record<Role, Comparison>> {
+export interface Contrast extends Partial<Record<Role, TestedChange>> {
   condition: string;
   baseline: string;
   levels: Partial<Record<Role, Levels>>;
@@ -31,7 +31,7 @@ export interface Measure<C> {
   p: string;
   /** Whether the test on these very items is reported too, in columns that end in `_these`. */
   these?: boolean;
-  test(pairs: readonly [C, C][], family: number, clusters?: Clusters): Comparison;
+  test(pairs: readonly [C, C][], family: number, clusters?: Clusters): TestedChange;
   /** What is compared, to follow "no clear difference in". */
   subject: string;
   write: Write;

@@ -2,7 +2,7 @@ import { least } from "d3-array";
 import { list } from "../base/text.js";
 import type { Evidence } from "../evidence/types.js";
 import { points } from "../report/figures.js";
-import type { Comparison, TestResult } from "../stats/index.js";
+import type { TestedChange, TestResult } from "../stats/index.js";
 import type { Contrast, Measure } from "./contrasts.js";
 import { bracket, called, capital, isClear } from "./sentences.js";
 import type { Finding } from "./types.js";
@@ -13,9 +13,9 @@ const WOULD_HELP = { items: "more items would help more than more runs", runs: "
 
 /** The clear result of a test, in the widest scope in which there is one. */
 export function clearResult(
-  test: Comparison | undefined,
+  test: TestedChange | undefined,
   orThese = false,
-): (TestResult & Pick<Comparison, "scope">) | undefined {
+): (TestResult & Pick<TestedChange, "scope">) | undefined {
   if (isClear(test)) return test;
   return orThese && isClear(test?.these) ? { ...test!.these, scope: "these items" } : undefined;
 }

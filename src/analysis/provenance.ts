@@ -93,21 +93,27 @@ export function designMethods(evidence: Evidence): string[] {
 /** Each distinct prompt once: its templates, its rubric, and what the first item was sent. */
 export function prompts({ conditions, items: [first], ways }: Evidence): Excerpt[] {
   const shown = conditions.filter(({ messages, rubric }) => messages?.length || (rubric && rubric.bands.length > 0));
-  return [...groupBy(shown, ({ messages, rubric }) => hash([messages, rubric])).values()].map((alike) => {
-    const { messages = [], rubric = null } = alike[0]!;
-    const own = new Map(Object.entries(first?.fields ?? {}));
-    const fields = ways ? filledFields(own, ways[0]!) : own;
-    const rendered =
-      fields.size > 0 || (rubric && messages.length > 0) ? renderMessages({ messages, rubric }, fields) : [];
-    return {
-      title: list(alike.map(({ name, label }) => label ?? name)),
-      panels: [
-        ...messages.map(({ role, content }) => ({ label: `Template (${role})`, text: content })),
-        ...rendered.map(({ role, content }) => ({ label: `As sent for ${first?.id} (${role})`, text: content })),
-        ...(rubric ? [{ label: `Rubric${rubric.name ? `: ${rubric.name}` : ""}`, text: rubricText(rubric) }] : []),
-      ],
-    };
-  });
+  return [...groupBy(shown, ({ messages, rubric, rubrics }) => hash([messages, rubric, rubrics])).values()].map(
+    (alike) => {
+      const { messages = [], rubric = null, rubrics = [] } = alike[0]!;
+      const own = new Map(Object.entries(first?.fields ?? {}));
+      const fields = ways ? filledFields(own, ways[0]!) : own;
+      // Among versions, `ways` hold the latest one's rubrics alone.
+      const renders = !rubrics.some(Boolean) && (fields.size > 0 || (rubric && messages.length > 0));
+      const rendered = renders ? renderMessages({ messages, rubric }, fields) : [];
+      return {
+        title: list(alike.map(({ name, label }) => label ?? name)),
+        panels: [
+          ...messages.map(({ role, content }) => ({ label: `Template (${role})`, text: content })),
+          ...rendered.map(({ role, content }) => ({ label: `As sent for ${first?.id} (${role})`, text: content })),
+          ...distinct([rubric, ...rubrics]).map((one) => ({
+            label: `Rubric${one.name ? `: ${one.name}` : ""}`,
+            text: rubricText(one),
+          })),
+        ],
+      };
+    },
+  );
 }
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");

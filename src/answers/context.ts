@@ -1,12 +1,12 @@
 /** A place in an answer. */
-export interface Place {
+export interface TextPlace {
   text: string;
   start: number;
   end: number;
 }
 
 /** Something that can be seen around a place. */
-export type Sign = (place: Place) => boolean;
+export type Sign = (place: TextPlace) => boolean;
 
 /** A pattern written over several lines. Line breaks and the indentation after them are layout. */
 export function pattern(parts: TemplateStringsArray, ...inserts: (string | number)[]): string {

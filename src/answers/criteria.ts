@@ -3,12 +3,12 @@ import { agreed } from "./evidence.js";
 import { parseJson } from "./json.js";
 import { ends } from "./plain.js";
 import { membersOf, records } from "./records.js";
-import { nameKey, type Section, sectionFinder } from "./sections.js";
+import { type NamedPart, nameKey, sectionFinder } from "./sections.js";
 import { stripThinking } from "./thinking.js";
 
 type Value = string | number;
 
-export interface Criterion {
+export interface NamedReader {
   name: string;
   /** Reads the criterion's own part of an answer. */
   read(text: string): Value | null;
@@ -23,7 +23,7 @@ const isTerse = (line: string) => line.length <= 40 && /^\S+(?: \S+){0,2}$/.test
  * Makes a reader that finds each criterion's part of an answer, and gives the values read from those parts by name.
  * A criterion that is missing, unreadable or given two values is left out.
  */
-export function criteriaReader(criteria: readonly Criterion[]): (text: string) => Map<string, Value> {
+export function criteriaReader(criteria: readonly NamedReader[]): (text: string) => Map<string, Value> {
   const byKey = new Map(criteria.map((criterion) => [nameKey(criterion.name), criterion]));
   const named = (name: string) => byKey.get(nameKey(name)) ?? byKey.get(nameKey(name.replace(KEY_SUFFIX, "")));
   const sectionsIn = sectionFinder(criteria.map(({ name }) => name));
@@ -44,9 +44,9 @@ export function criteriaReader(criteria: readonly Criterion[]): (text: string) =
 }
 
 /** What stands under a criterion's name, as in `{"clarity": 4}`, or beside it, as in `{"name": "clarity", "score": 4}`. */
-function keyedParts(roots: unknown[], named: (name: string) => Criterion | undefined): Map<Criterion, string[]> {
-  const parts = new Map<Criterion, string[]>();
-  const add = (criterion: Criterion, part: unknown) =>
+function keyedParts(roots: unknown[], named: (name: string) => NamedReader | undefined): Map<NamedReader, string[]> {
+  const parts = new Map<NamedReader, string[]>();
+  const add = (criterion: NamedReader, part: unknown) =>
     obtain(parts, criterion, () => []).push(typeof part === "string" ? part : JSON.stringify(part));
 
   function visit(node: unknown): void {
@@ -62,13 +62,14 @@ function keyedParts(roots: unknown[], named: (name: string) => Criterion | undef
   return parts;
 }
 
-function readKeyed(parts: string[], { read }: Criterion): Value | null {
+function readKeyed(parts: string[], { read }: NamedReader): Value | null {
   return settle(parts.filter(isTerse).map((part) => read(part))) ?? settle(parts.map((part) => read(part)));
 }
 
 /** Judges often discuss each criterion and then list the values, so the list is believed first. */
-function readSections(sections: Section[], { read }: Criterion): Value | null {
-  const valueIn = ({ line, body, scale }: Section) => read(line + scale) ?? (body === line ? null : read(body + scale));
+function readSections(sections: NamedPart[], { read }: NamedReader): Value | null {
+  const valueIn = ({ line, body, scale }: NamedPart) =>
+    read(line + scale) ?? (body === line ? null : read(body + scale));
   const stated = sections.filter(({ line }) => isTerse(line)).map(valueIn);
   if (stated.length === 0) return settle(sections.map(valueIn));
   return stated.at(-1) === null ? null : settle(stated);

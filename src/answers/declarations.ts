@@ -1,10 +1,10 @@
 // An answer that declares a verdict which cannot be used has no verdict. Whatever it said earlier does not stand in.
-import { type Place, pattern } from "./context.js";
+import { pattern, type TextPlace } from "./context.js";
 import { COLON, COPULA, FINAL } from "./signs.js";
 import { SECOND_THOUGHT, setAside } from "./stance.js";
 
 /** Where an answer declares its verdict, as after `Grade:` or `the final answer is`, up to the end of the sentence. */
-export interface Declaration extends Place {
+export interface Declaration extends TextPlace {
   name: string;
   final: boolean;
   /** It may be about something else: a facet beside the label, or the "final answer" of the work being graded. */
@@ -20,7 +20,7 @@ const FACET = /^(?:severity|priority|sentiment)$/;
 const RESULT_OF_WORK = /^(?:answer|\\boxed\{)$/;
 
 /** Makes a function that lists the declarations under `names` in which none of the `usable` places lies. */
-export function emptyDeclarations(names: string): (text: string, usable: Place[]) => Declaration[] {
+export function emptyDeclarations(names: string): (text: string, usable: TextPlace[]) => Declaration[] {
   const finalField = pattern`(?<final>${FINAL})[ _]?(?<finalName>${names})(?:${COLON}|(?<copula> ${COPULA}))`;
   const field = pattern`(?<![\w-] ?)(?<name>${names})${COLON}`;
   const lastWord = pattern`\bfinal: |${SECOND_THOUGHT}[^\n]{0,60}?(?=I (?:cannot|can't) (?:rate|score|grade|decide|answer))`;
@@ -56,7 +56,11 @@ export function emptyDeclarations(names: string): (text: string, usable: Place[]
  * Whether an empty declaration takes a verdict back. A later one does if it has the same name, or is the final one.
  * A verdict that was only `inferred` from a sentence also yields to any later one, and to an earlier final one.
  */
-export function retracts({ start, name, final, tangential }: Declaration, verdict: Place, inferred: boolean): boolean {
+export function retracts(
+  { start, name, final, tangential }: Declaration,
+  verdict: TextPlace,
+  inferred: boolean,
+): boolean {
   if (start <= verdict.start) return inferred && final && !tangential;
   const sameName = verdict.text
     .slice(Math.max(0, verdict.start - 25), verdict.start)

@@ -1,10 +1,11 @@
-import { all, any, not, type Place, pattern, precededBy, type Sign } from "./context.js";
+import { all, any, not, pattern, precededBy, type Sign, type TextPlace } from "./context.js";
 import { type Declaration, retracts } from "./declarations.js";
-import { concluding, endsAnswer, midSentence, type Naming, OPEN } from "./signs.js";
+import type { NamingSigns } from "./signs.js";
+import { concluding, endsAnswer, midSentence, OPEN } from "./signs.js";
 import { amended, asserted, quoted, SECOND_THOUGHT, setAside } from "./stance.js";
 
 /** A place where a possible verdict stands. Its value is null if it cannot be used, as when it is off the scale. */
-export interface Mention<T> extends Place {
+export interface Mention<T> extends TextPlace {
   value: T | null;
 }
 
@@ -21,7 +22,7 @@ export interface Tier {
   /** The tier's mentions count only from the last mention for which this sign holds. */
   since?: Sign;
   /** For weak evidence: it counts only if its mentions pass this test, and never overturns an earlier verdict. */
-  onlyIf?: (mentions: Place[]) => boolean;
+  onlyIf?: (mentions: TextPlace[]) => boolean;
 }
 
 const SECOND_THOUGHTS = new RegExp(SECOND_THOUGHT, "gi");
@@ -68,7 +69,7 @@ export function voidAlternatives<T>(mentions: Mention<T>[], joined: (a: Mention<
 }
 
 /** The text between two places. */
-export function between(first: Place, second: Place): string {
+export function between(first: TextPlace, second: TextPlace): string {
   return first.text.slice(first.end, second.start);
 }
 
@@ -76,7 +77,7 @@ export function between(first: Place, second: Place): string {
  * The two tiers of markers such as `[[7]]`. One that stands apart is the strongest evidence, unless a final field
  * follows it. One inside a sentence may only be talked about, so it ranks below fields.
  */
-export function markerTiers(marker: Sign, named: Naming, finalField: Sign): [apart: Tier, inSentence: Tier] {
+export function markerTiers(marker: Sign, named: NamingSigns, finalField: Sign): [apart: Tier, inSentence: Tier] {
   const given = all(marker, any(asserted, named.phrase, all(endsAnswer, not(afterVerb))));
   return [
     {
@@ -117,7 +118,7 @@ function narrow<T>(mentions: Mention<T>[], sign: Sign): Mention<T>[] {
   return kept.length > 0 ? kept : mentions;
 }
 
-function lastChangeOfMind(mentions: Place[]): number {
+function lastChangeOfMind(mentions: TextPlace[]): number {
   const never = -1;
   if (mentions.length < 2) return never;
   const { text, start } = mentions.at(-1)!;

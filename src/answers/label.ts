@@ -1,4 +1,4 @@
-import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
+import { all, any, followedBy, not, pattern, precededBy, type TextPlace } from "./context.js";
 import { emptyDeclarations } from "./declarations.js";
 import { claims, markerTiers, type Tier, voidAlternatives, weigh } from "./evidence.js";
 import { verdictFields } from "./fields.js";
@@ -87,7 +87,7 @@ const completesField = any(
 
 /** After `Severity: high`, a label in the explanation is not the verdict. */
 const FIELD_WITH_ONE_WORD = new RegExp(pattern`^${NAMES}: \w{1,20}(?:\.|$)`, "im");
-const noOtherVerdict = ([mention]: Place[]) => !FIELD_WITH_ONE_WORD.test(mention!.text);
+const noOtherVerdict = ([mention]: TextPlace[]) => !FIELD_WITH_ONE_WORD.test(mention!.text);
 
 /** In `the method is correct, but the result is wrong`, the label is only conceded, or said of a part. */
 const conceded = any(

@@ -1,5 +1,5 @@
 // Which scale a number is given on. A score on another scale than the one asked for is never rescaled.
-import { followedBy, type Place, pattern, precededBy } from "./context.js";
+import { followedBy, pattern, precededBy, type TextPlace } from "./context.js";
 import { between } from "./evidence.js";
 import { CLOSE, SENTENCE_START } from "./signs.js";
 
@@ -25,7 +25,7 @@ const STATEMENT = new RegExp(
 );
 
 /** A place where an answer says what scale it uses. */
-export interface StatedScale extends Place {
+export interface StatedScale extends TextPlace {
   agrees: boolean;
 }
 
@@ -54,7 +54,7 @@ const endsSentence = followedBy(pattern`\)?(?:[.\n]|$)`);
  * Makes a function that tells whether a number is on another scale, going by the statement next to it, or else by
  * those that are sentences of their own, such as `Scale: 1-10`. Numbers must be asked about in order.
  */
-export function onAnotherScale(stated: StatedScale[]): (number: Place) => boolean {
+export function onAnotherScale(stated: StatedScale[]): (number: TextPlace) => boolean {
   const general = stated.filter((scale) => opensSentence(scale) && endsSentence(scale));
   const byDefault = general.length > 0 && !general.some(({ agrees }) => agrees);
   let next = 0;

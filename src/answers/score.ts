@@ -1,4 +1,4 @@
-import { all, any, followedBy, not, type Place, pattern, precededBy } from "./context.js";
+import { all, any, followedBy, not, pattern, precededBy, type TextPlace } from "./context.js";
 import { emptyDeclarations } from "./declarations.js";
 import { claims, markerTiers, type Tier, weigh } from "./evidence.js";
 import { type Field, verdictFields } from "./fields.js";
@@ -89,7 +89,7 @@ const finalField = all(claims(named.final), not(bareTotal));
 const [marker, markerInSentence] = markerTiers(marked, named, finalField);
 const statement = all(claims(named.phrase, awarded), not(explained));
 
-const single = (mentions: Place[]) => mentions.length === 1;
+const single = (mentions: TextPlace[]) => mentions.length === 1;
 
 const TIERS: Tier[] = [
   marker,

@@ -1,11 +1,11 @@
 import { obtain } from "../base/collections.js";
 import { escapePattern } from "../base/text.js";
-import { all, any, followedBy, type Place, pattern, precededBy } from "./context.js";
+import { all, any, followedBy, pattern, precededBy, type TextPlace } from "./context.js";
 import { prose } from "./plain.js";
 import { embeddedObjects, rewriteObjects } from "./records.js";
 
 /** What a text says under a name: the rest of the name's line, and all up to the next name or heading. */
-export interface Section {
+export interface NamedPart {
   line: string;
   body: string;
   /** A line that restates the scale beside the name, as in `Clarity (1-10)`, to be read after the value; or "". */
@@ -54,7 +54,7 @@ function words(name: string): string[] {
 }
 
 /** Makes a function that lists the sections of a text under each of the names, however it spells them. */
-export function sectionFinder(names: readonly string[]): (text: string) => Map<string, Section[]> {
+export function sectionFinder(names: readonly string[]): (text: string) => Map<string, NamedPart[]> {
   const longestFirst = names.toSorted((a, b) => b.length - a.length);
   const spellings = longestFirst.map(
     (name) => words(name).map(escapePattern).join("(?:[^\\p{L}\\p{N}\\n]|and){0,5}") || escapePattern(name),
@@ -64,13 +64,13 @@ export function sectionFinder(names: readonly string[]): (text: string) => Map<s
   return (answer) => {
     // What JSON holds is read by its keys, and its strings are never prose.
     const text = prose(rewriteObjects(answer, embeddedObjects(answer), () => "\n"));
-    const heads: (Place & { name: string })[] = [];
+    const heads: (TextPlace & { name: string })[] = [];
     for (const match of text.matchAll(anyName)) {
       const place = { text, start: match.index, end: match.index + match[0].length };
       if (isHead(place)) heads.push({ ...place, name: longestFirst[match.indexOf(match[0], 1) - 1]! });
     }
     const fields = recurringTitles(text);
-    const sections = new Map<string, Section[]>();
+    const sections = new Map<string, NamedPart[]>();
     heads.forEach((head, i) => {
       obtain(sections, head.name, () => []).push(section(head, text.slice(head.end, heads[i + 1]?.start), fields));
     });
@@ -78,7 +78,7 @@ export function sectionFinder(names: readonly string[]): (text: string) => Map<s
   };
 }
 
-function section({ text, start }: Place, following: string, fields: Set<string>): Section {
+function section({ text, start }: TextPlace, following: string, fields: Set<string>): NamedPart {
   const before = text.slice(Math.max(0, start - 20), start);
   const own = following.slice(0, endOfSection(following, shape(before.slice(before.lastIndexOf("\n") + 1)), fields));
   const body = own.replace(LEAD_IN, "").replace(TAIL, "").trim();

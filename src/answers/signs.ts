@@ -56,10 +56,10 @@ export const concluding = precededBy(pattern`
     |したがって|よって|以上より|結論|따라서|결론|因此|所以|综上)
   ${IN_SENTENCE}{0,100}`);
 
-export type Naming = Record<"final" | "field" | "phrase", Sign>;
+export type NamingSigns = Record<"final" | "field" | "phrase", Sign>;
 
 /** The ways in which one of `names`, such as "score" or "verdict", can introduce a value. */
-export function namedBy(names: string, lead: string): Naming {
+export function namedBy(names: string, lead: string): NamingSigns {
   const value = pattern`${lead}${OPEN}`;
   return {
     /** `Final score: X`, `Overall: X`, `the final answer is X` */

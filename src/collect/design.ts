@@ -42,7 +42,7 @@ export interface Design<Settings> extends KindPlan {
   /** How many more samples a cell needs for certain, given its values so far. Default: as many as make `runs`. */
   needs?(values: (Value | undefined)[], runs: number): number;
   /** Adds what takes further calls or the user's own code: a judge, checks, embeddings. */
-  enrich?(evidence: Evidence<Settings>, tools: Tools): Promise<void>;
+  enrich?(evidence: Evidence<Settings>, tools: Workbench): Promise<void>;
   /** Whether `enrich` uses the log. */
   logs?: boolean;
   /** The models that `enrich` calls, which a budget in dollars must be able to price. */
@@ -51,7 +51,7 @@ export interface Design<Settings> extends KindPlan {
   helperCalls?(item: string): number;
 }
 
-export interface Tools {
+export interface Workbench {
   session: Session;
   items: Map<string, Item>;
   /** The experiment's key in the log, and its take. */

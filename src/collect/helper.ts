@@ -3,7 +3,7 @@ import type { SharedOptions } from "../plan/options.js";
 import type { Attempt } from "../sampling/format.js";
 import { identified } from "../sampling/item-lines.js";
 import type { Quota } from "../sampling/reuse.js";
-import type { Tools } from "./design.js";
+import type { Workbench } from "./design.js";
 import { planExperiment } from "./plan.js";
 import { approvePlan, drawPlan, gather, surveyPlan } from "./sampling.js";
 import type { Context } from "./types.js";
@@ -17,7 +17,7 @@ export async function askHelper(
   asking: Pick<SharedOptions, "model" | "prompt" | "params"> & { runs: number },
   rows: Record<string, string>[],
   quotaOfRow: (soFar: readonly (Attempt | undefined)[], row: number) => number,
-  { session, experiment, take, count }: Tools,
+  { session, experiment, take, count }: Workbench,
   { dir, progress }: Context,
 ) {
   // Equal questions are asked once.

@@ -8,7 +8,7 @@ import type { SharedOptions } from "../plan/options.js";
 import { suggest } from "../plan/suggest.js";
 import { Session } from "../sampling/session.js";
 import { oneForEachCriterion } from "./criteria.js";
-import type { AnalysisOptions, Design, Tools } from "./design.js";
+import type { AnalysisOptions, Design, Workbench } from "./design.js";
 import { keptColumns, readerOf } from "./design.js";
 import { fromAnswers } from "./from-answers.js";
 import { itemFacts, keptValue } from "./item-facts.js";
@@ -88,7 +88,7 @@ export function prepareExperiment<Settings>(
     const evidence = { ...outline, conditions, samples, missing };
     const { experiment, take } = source;
     let helperFailed = false;
-    const tools: Tools = {
+    const tools: Workbench = {
       session,
       experiment,
       take,

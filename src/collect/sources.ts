@@ -11,7 +11,7 @@ import type { Session } from "../sampling/session.js";
 import { strayUploads } from "../sampling/uploads.js";
 import type { Preview } from "./calls.js";
 import { criteriaWays } from "./criteria.js";
-import type { AnalysisOptions, Design, Tools } from "./design.js";
+import type { AnalysisOptions, Design, Workbench } from "./design.js";
 import { answerSchema, criteriaUnder, readerOf } from "./design.js";
 import { liveReading } from "./live-reading.js";
 import { strayNotice } from "./notices.js";
@@ -23,7 +23,7 @@ import { approvePlan, type Drawn, drawPlan, type Gathered, gather, surveyPlan } 
 import type { Context } from "./types.js";
 
 /** Samples, from a model or from `answers`. */
-export interface SampleSource<Settings = unknown> extends Pick<Tools, "experiment" | "take"> {
+export interface SampleSource<Settings = unknown> extends Pick<Workbench, "experiment" | "take"> {
   items: Item[];
   /** The ids that `holdout` kept back. */
   heldOut?: string[];

@@ -1,6 +1,6 @@
 import type { Item, Params, Request } from "../plan/types.js";
 
-export type Outcome = "answered" | "truncated" | "refused" | "timeout" | "cached" | "error" | "cancelled";
+export type CallOutcome = "answered" | "truncated" | "refused" | "timeout" | "cached" | "error" | "cancelled";
 
 export interface ToolCall {
   name: string;
@@ -9,7 +9,7 @@ export interface ToolCall {
 
 /** What came back for one request. Its fields go into the log's attempt line as they are. */
 export interface Reply {
-  outcome: Outcome;
+  outcome: CallOutcome;
   text: string;
   reasoning?: string;
   tool_calls?: ToolCall[];

@@ -20,7 +20,7 @@ function compiles(source: string): boolean {
   }
 }
 
-export const patternText = z
+const patternText = z
   .string()
   .min(1)
   .refine(compiles, "is not a valid regular expression")

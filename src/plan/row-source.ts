@@ -12,7 +12,7 @@ export const rowSource = z.union([
 
 const oneOrMore = z.union([word, z.array(word).min(1)]);
 
-export const columnsOption = z.strictObject({
+const columnsOption = z.strictObject({
   item: oneOrMore.optional().describe("The item's id."),
   input: oneOrMore.optional().describe("What was asked, where there is no id. The items are then numbered."),
   condition: oneOrMore.optional().describe("How it was asked. Several columns make a condition of each combination."),

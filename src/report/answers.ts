@@ -17,7 +17,7 @@ interface Truth {
   ratings?: Value[];
 }
 
-export interface Passage {
+export interface ShownPassage {
   label: string;
   text: string;
 }
@@ -27,7 +27,7 @@ export function itemPassages(
   item: Recording["items"][number],
   criteria: Recording["criteria"],
   only?: string,
-): Passage[] {
+): ShownPassage[] {
   const written = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
   const truth = ({ gold, ratings }: Truth, of = "") => [
     [`Expected${of}`, gold],
@@ -44,7 +44,7 @@ export function itemPassages(
 const RUNS_NAMED = 8;
 
 /** A passage for each answer. Runs that were asked and answered alike share one. */
-export function answerPassages(samples: readonly Row[], conditions: WriteUp["conditions"]): Passage[] {
+export function answerPassages(samples: readonly Row[], conditions: WriteUp["conditions"]): ShownPassage[] {
   const labels = new Map<unknown, string>(
     conditions.length > 1 ? conditions.map(({ name, label }) => [name, label]) : [],
   );

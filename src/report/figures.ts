@@ -1,5 +1,4 @@
 import { whole } from "../base/text.js";
-import type { Estimate } from "../stats/index.js";
 import type { Unit } from "./types.js";
 
 // How figures are written, in sentences and tables alike. Nothing here depends on the locale.
@@ -41,12 +40,6 @@ export const points = signed((share) => percent(share).replace("%", ""));
 export const exact = (value: number): string => String(Number(value.toPrecision(8)));
 
 export const seconds = (ms: number): string => (ms < 1000 ? `${figure(ms)} ms` : `${figure(ms / 1000)} s`);
-
-/** "72% (95% CI 52% to 86%)", with any `notes` inside the brackets. */
-export function withInterval({ value, lo, hi }: Estimate, format = figure, ...notes: string[]): string {
-  const inside = [...(lo === null || hi === null ? [] : [`95% CI ${format(lo)} to ${format(hi)}`]), ...notes];
-  return inside.length > 0 ? `${format(value)} (${inside.join("; ")})` : format(value);
-}
 
 const FORMATS: Record<Unit, (value: number) => string> = {
   text: exact,

@@ -7,6 +7,7 @@ import { lostSamples, quality } from "../analysis/quality.js";
 import type { Analysis } from "../analysis/types.js";
 import { joined } from "../analysis/types.js";
 import { analyseVersions } from "../analysis/versions/analyse.js";
+import { setbacksOf } from "../analysis/versions/setbacks.js";
 import { InputError } from "../base/errors.js";
 import type { Cell, Evidence } from "../evidence/types.js";
 import { carryColumns } from "../evidence/types.js";
@@ -29,7 +30,7 @@ function analyse(evidence: Evidence): Analysis {
   const kind = kindNamed(evidence.kind);
   if (!kind) throw new InputError(`this llm-retest knows no experiment of kind "${evidence.kind}". Upgrade it.`);
   const cells = cellsOf(evidence);
-  const pairing = { families: evidence.criteria?.each.length };
+  const pairing = { families: evidence.criteria?.each.length, setbacks: setbacksOf(evidence, kind) };
   const values = evidence.criteria
     ? acrossCriteria(
         evidence,

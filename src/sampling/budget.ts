@@ -7,7 +7,7 @@ import type { Reply } from "../models/reply.js";
 import type { Model } from "../plan/model-types.js";
 import { type Asked, Meter } from "./meter.js";
 
-export interface Limits {
+export interface Allowance {
   calls?: number;
   usd?: number;
 }
@@ -15,12 +15,12 @@ export interface Limits {
 /** What an experiment or a whole study may spend, and what it has spent. */
 export interface Account {
   name: string;
-  limits: Limits;
+  limits: Allowance;
   calls: number;
   usd: number;
 }
 
-export const openAccount = (name: string, limits: Limits | undefined): Account | undefined =>
+export const openAccount = (name: string, limits: Allowance | undefined): Account | undefined =>
   limits && { name, limits, calls: 0, usd: 0 };
 
 /** Books what a claimed call came to. */

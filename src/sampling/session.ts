@@ -3,7 +3,7 @@ import { distinct } from "../base/collections.js";
 import { messageOf } from "../base/errors.js";
 import { type Exchange, failure } from "../models/reply.js";
 import type { Model } from "../plan/model-types.js";
-import { type Account, Budget, type Limits, openAccount, type Settle } from "./budget.js";
+import { type Account, type Allowance, Budget, openAccount, type Settle } from "./budget.js";
 import type { Attempt } from "./format.js";
 import { hearInterrupts, onInterrupt } from "./interrupt.js";
 import { type CallLog, LogError } from "./log.js";
@@ -17,7 +17,7 @@ export interface CallingRules {
   retries?: number;
   onRateLimit?: "wait" | "fail";
   batch?: boolean;
-  budget?: Limits;
+  budget?: Allowance;
   signal?: AbortSignal;
   /** For load tests: calls stream, and no run of failures ends them, since failures are what is measured. */
   underLoad?: boolean;

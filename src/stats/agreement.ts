@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
 import { type AnswerPair, type Answers, countOf, isSampled, sharesOf } from "./answers.js";
-import { type Column, spearmanOf } from "./correlation.js";
+import { spearmanOf, type Variable } from "./correlation.js";
 import type { Estimate } from "./estimate.js";
 import { agreementOf, varianceOf } from "./figures.js";
 import { coefficient } from "./influence.js";
@@ -45,5 +45,5 @@ export function krippendorffAlpha<T>(units: readonly Answers<T>[], level: "inter
 }
 
 /** Spearman's rank correlation over the items with both values. Null for under 3 of them, or a constant side. */
-export const spearman = (x: Column, y: Column, clusters?: Clusters): Estimate | null =>
+export const spearman = (x: Variable, y: Variable, clusters?: Clusters): Estimate | null =>
   coefficient(spearmanOf(x, y), clusters);

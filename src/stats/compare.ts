@@ -1,7 +1,7 @@
 import { memoise } from "../base/collections.js";
 import { type AnswerPair, asSamples, asSides } from "./answers.js";
 import { agreementScores, giniScores } from "./centring.js";
-import type { Comparison, TestResult } from "./comparison.js";
+import type { TestedChange, TestResult } from "./comparison.js";
 import { meanJaccard } from "./coverage.js";
 import { Z } from "./distributions.js";
 import { average, difference, type Estimate, UNBOUNDED, withoutInterval } from "./estimate.js";
@@ -10,6 +10,7 @@ import { meanOverItems, overItems } from "./items.js";
 import type { Clusters } from "./jackknife.js";
 import { type CellFigure, interval, pooled, rootRatio, tTest } from "./measured.js";
 import {
+  type CrossTally,
   compare,
   isExact,
   isOneSample,
@@ -18,7 +19,6 @@ import {
   permuted,
   shiftOnThese,
   signFlipped,
-  type Table,
   variationTest,
   welch,
 } from "./paired.js";
@@ -43,11 +43,11 @@ const MEANS: Method<number> = {
 };
 
 /** The effect is the other condition's mean minus the baseline's, with each item weighted equally. */
-export const compareMeans = (pairs: readonly AnswerPair<number>[], family = 1, clusters?: Clusters): Comparison =>
+export const compareMeans = (pairs: readonly AnswerPair<number>[], family = 1, clusters?: Clusters): TestedChange =>
   compare(MEANS, pairs, family, clusters);
 
 /** The ratio of one item's SDs, from Bonett's (2006) standard errors. */
-function bonettRatio({ pairs, before, after }: Table<number>): Estimate | null {
+function bonettRatio({ pairs, before, after }: CrossTally<number>): Estimate | null {
   const [a, b] = asSides(pairs[0]!);
   const [was, is] = [before[0]!.value, after[0]!.value];
   if (was === 0) return null;
@@ -82,13 +82,13 @@ const SPREAD: Method<number> = {
  * The effect is the other condition's SD over the baseline's. It is null if the baseline never varied, and 0 with no
  * interval if the other clearly never does. The test stands in both cases.
  */
-export const compareSpread = (pairs: readonly AnswerPair<number>[], family = 1, clusters?: Clusters): Comparison =>
+export const compareSpread = (pairs: readonly AnswerPair<number>[], family = 1, clusters?: Clusters): TestedChange =>
   compare(SPREAD, pairs, family, clusters);
 
 /** Agreement over all pairs of n votes varies no more than a share of n / 2 separate pairs would (Hoeffding 1948). */
 const agreementInterval = ({ value, df }: CellFigure) => wilson((value * (df + 1)) / 2, (df + 1) / 2)!;
 
-function agreementOnThese<T>(table: Table<T>): TestResult {
+function agreementOnThese<T>(table: CrossTally<T>): TestResult {
   const { pairs, before, after } = table;
   const shift = shiftOnThese(table);
   const p = variationTest(table, agreementScores);
@@ -98,7 +98,7 @@ function agreementOnThese<T>(table: Table<T>): TestResult {
 }
 
 /** The effect is the chance that two votes agree under the other condition, minus that under the baseline. */
-export function compareAgreement<T>(pairs: readonly AnswerPair<T>[], family = 1, clusters?: Clusters): Comparison {
+export function compareAgreement<T>(pairs: readonly AnswerPair<T>[], family = 1, clusters?: Clusters): TestedChange {
   const method: Method<T> = {
     fewestAnswers: 2,
     noEffect: 0,
@@ -117,7 +117,7 @@ function separateOverlaps<T>(given: readonly T[][]): number[] {
 }
 
 /** The effect is the mean Jaccard overlap of two answers' sets under the other condition, minus that under the baseline. */
-export function compareOverlap<T>(pairs: readonly AnswerPair<T[]>[], family = 1, clusters?: Clusters): Comparison {
+export function compareOverlap<T>(pairs: readonly AnswerPair<T[]>[], family = 1, clusters?: Clusters): TestedChange {
   const overlapsOf = memoise(separateOverlaps<T>);
   const scores = ([a, b]: Sides<T[]>): Sides<number> => [overlapsOf(a), overlapsOf(b)];
   const method: Method<T[]> = {

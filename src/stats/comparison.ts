@@ -13,7 +13,7 @@ export interface TestResult {
 }
 
 /** Another condition against the baseline: for items like these, or for these items where too few of them differ. */
-export interface Comparison extends TestResult {
+export interface TestedChange extends TestResult {
   /** The items with enough answers under both conditions. */
   items: number;
   /** What `effect` and `p` speak for. */
@@ -27,13 +27,13 @@ export interface Comparison extends TestResult {
 }
 
 /** `family` is the number of tests that p will be corrected for. `clusters` has an entry for each pair. */
-export type Test<T> = (pairs: readonly AnswerPair<T>[], family?: number, clusters?: Clusters) => Comparison;
+export type Test<T> = (pairs: readonly AnswerPair<T>[], family?: number, clusters?: Clusters) => TestedChange;
 
 /** A trimmed end keeps this share of the effect, so that it is seen to lie on the effect's side. */
 const MARGIN = 0.02;
 
 /** The interval stretched to reach `noEffect` if p is above 5%, and otherwise trimmed to exclude it. */
-export function reconciled({ effect, p }: TestResult, noEffect: number): TestResult {
+function reconciled({ effect, p }: TestResult, noEffect: number): TestResult {
   if (effect === null || p === null) return { effect, p };
   const { value } = effect;
   const verdict = nearlyEqual(value, noEffect) ? 1 : p;
@@ -47,9 +47,9 @@ export function reconciled({ effect, p }: TestResult, noEffect: number): TestRes
   return { effect: { value, lo: end(lo), hi: end(hi) }, p: verdict };
 }
 
-type Findings = Omit<Comparison, "effect" | "p" | "scope"> & { overItems?: TestResult };
+type Findings = Omit<TestedChange, "effect" | "p" | "scope"> & { overItems?: TestResult };
 
-export function comparison({ overItems, these, ...rest }: Findings): Comparison {
+export function comparison({ overItems, these, ...rest }: Findings): TestedChange {
   return {
     ...reconciled(overItems ?? these, rest.noEffect),
     scope: overItems ? "items like these" : "these items",
@@ -58,11 +58,11 @@ export function comparison({ overItems, these, ...rest }: Findings): Comparison 
   };
 }
 
-export const nothingToCompare = (noEffect: number): Comparison =>
+export const nothingToCompare = (noEffect: number): TestedChange =>
   comparison({ these: { effect: null, p: null }, items: 0, noEffect, limitedBy: "runs" });
 
 /** A family of comparisons with Holm's correction in both scopes. `untested` more were tried, and are not shown. */
-export function correct(comparisons: readonly Comparison[], untested = 0): Comparison[] {
+export function correct(comparisons: readonly TestedChange[], untested = 0): TestedChange[] {
   const adjust = (results: readonly TestResult[]) => {
     const ps = holm([...results.map(({ p }) => p), ...Array<number>(untested).fill(1)]);
     return results.map(({ effect }, i) => reconciled({ effect, p: ps[i]! }, comparisons[i]!.noEffect));
@@ -88,7 +88,7 @@ export const isTestable = <T>(pairs: readonly Sides<T>[]) =>
   pairs.length > 1 || pairs[0]![0].length + pairs[0]![1].length > 2;
 
 /** The comparison with its intervals clipped to what is possible. */
-export function within(found: Comparison, [min, max]: Bounds): Comparison {
+export function within(found: TestedChange, [min, max]: Bounds): TestedChange {
   const end = (at: number | null) => at && clamp(at, min, max);
   const clipped = ({ effect, p }: TestResult) => ({
     effect: effect && { ...effect, lo: end(effect.lo), hi: end(effect.hi) },

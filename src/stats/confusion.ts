@@ -10,7 +10,7 @@ import { clustersOf } from "./rated.js";
 import { countEach } from "./shares.js";
 
 /** One item's gold label, and the judge's: null for a tie or no readable answer, which is wrong. */
-export interface Verdict<T> {
+export interface Prediction<T> {
   gold: T;
   label: T | null;
   cluster?: Cluster;
@@ -27,16 +27,16 @@ export interface ClassFigures<T> {
   support: number;
 }
 
-const isRight = <T>({ gold, label }: Verdict<T>) => gold === label;
+const isRight = <T>({ gold, label }: Prediction<T>) => gold === label;
 
-export const accuracyOf = <T>(verdicts: readonly Verdict<T>[]): Estimate | null =>
+export const accuracyOf = <T>(verdicts: readonly Prediction<T>[]): Estimate | null =>
   chanceOverItems(
     verdicts.map((verdict) => Number(isRight(verdict))),
     clustersOf(verdicts),
   );
 
 /** How often each label is gold, is given, and is both. */
-function margins<T>(verdicts: readonly Verdict<T>[]) {
+function margins<T>(verdicts: readonly Prediction<T>[]) {
   const counter = (labels: (T | null)[]) => {
     const counts = countEach(labels);
     return (label: T | null) => counts.get(label) ?? 0;
@@ -50,7 +50,7 @@ function margins<T>(verdicts: readonly Verdict<T>[]) {
 }
 
 /** Cohen's (1960) kappa. Null where gold and judge only ever give the same one label. */
-export function kappaOf<T>(verdicts: readonly Verdict<T>[]): Estimate | null {
+export function kappaOf<T>(verdicts: readonly Prediction<T>[]): Estimate | null {
   const { classes, asGold, given, right } = margins(verdicts);
   const [n, agreed, byChance] = [
     verdicts.length,
@@ -67,7 +67,7 @@ export function kappaOf<T>(verdicts: readonly Verdict<T>[]): Estimate | null {
 }
 
 /** The mean F1 of the labels that are ever gold. */
-export function macroF1Of<T>(verdicts: readonly Verdict<T>[]): Estimate | null {
+export function macroF1Of<T>(verdicts: readonly Prediction<T>[]): Estimate | null {
   const { classes, asGold, given, right } = margins(verdicts);
   const f1 = (label: T | null, lessRight = 0, lessSeen = 0) =>
     right(label) > lessRight ? (2 * (right(label) - lessRight)) / (asGold(label) + given(label) - lessSeen) : 0;
@@ -81,7 +81,7 @@ export function macroF1Of<T>(verdicts: readonly Verdict<T>[]): Estimate | null {
 }
 
 /** A row for each of `labels`, and then for any other label that is gold. */
-export function classesOf<T>(verdicts: readonly Verdict<T>[], labels: readonly T[]): ClassFigures<T>[] {
+export function classesOf<T>(verdicts: readonly Prediction<T>[], labels: readonly T[]): ClassFigures<T>[] {
   const [byGold, byLabel] = [groupBy(verdicts, ({ gold }) => gold), groupBy(verdicts, ({ label }) => label)];
   return Array.from(new Set([...labels, ...byGold.keys()]), (label) => {
     const [asGold = [], given = []] = [byGold.get(label), byLabel.get(label)];
@@ -94,7 +94,7 @@ export function classesOf<T>(verdicts: readonly Verdict<T>[], labels: readonly T
 }
 
 /** The combinations that occur, with their counts. */
-export function confusionOf<T>(verdicts: readonly Verdict<T>[]): { gold: T; label: T | null; count: number }[] {
+export function confusionOf<T>(verdicts: readonly Prediction<T>[]): { gold: T; label: T | null; count: number }[] {
   return rollups(
     verdicts,
     ({ length }) => length,

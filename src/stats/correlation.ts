@@ -5,7 +5,7 @@ import { dot } from "./matrix.js";
 import { ascending, meanOf } from "./spread.js";
 
 /** One value for each item, or null. */
-export type Column = readonly (number | null)[];
+export type Variable = readonly (number | null)[];
 
 /** A column in order. Values that differ only by rounding error, as equal means may, are tied. */
 interface Ranking {
@@ -63,7 +63,7 @@ type Sums = (dropped?: number) => [product: number, xx: number, yy: number];
 
 /** Null for under three items, or a side that is constant. */
 function correlation(sumsOf: (x: number[], y: number[], ranks: [Ranking, Ranking]) => Sums) {
-  return (a: Column, b: Column): Influenced | null => {
+  return (a: Variable, b: Variable): Influenced | null => {
     const positions = [...a.keys()].filter((i) => a[i] != null && b[i] != null);
     if (positions.length < 3) return null;
     const [x, y] = [positions.map((i) => a[i]!), positions.map((i) => b[i]!)];

@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import { countIf, isPresent } from "../base/collections.js";
 import { type AnswerPair, asSides } from "./answers.js";
 import { compareAgreement, compareMeans, compareSpread } from "./compare.js";
-import type { Comparison, TestResult } from "./comparison.js";
+import type { TestedChange, TestResult } from "./comparison.js";
 import { LEVEL, normalTail } from "./distributions.js";
 import { change } from "./estimate.js";
 import { compareLabels } from "./label-shift.js";
@@ -67,7 +67,7 @@ function adaptiveQ(ps: readonly (number | null)[]): (number | null)[] {
 export function flagItems<T>(
   pairs: readonly AnswerPair<T>[],
   answers: "numbers" | "labels",
-  overall: Pick<Comparison, "these" | "noEffect">,
+  overall: Pick<TestedChange, "these" | "noEffect">,
   family = 1,
 ): ItemFlags[] {
   const [spreads, shifts] =

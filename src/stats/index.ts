@@ -1,7 +1,7 @@
 export { disagreement, krippendorffAlpha, pairAgreement, spearman } from "./agreement.js";
 export { type AnswerPair, type Answers, countOf, type Distribution, isSampled, massOf, sharesOf } from "./answers.js";
 export { compareAgreement, compareMeans, compareOverlap, compareSpread } from "./compare.js";
-export { type Comparison, correct, type Test, type TestResult } from "./comparison.js";
+export { correct, type Test, type TestedChange, type TestResult } from "./comparison.js";
 export type { ClassFigures } from "./confusion.js";
 export { answersToSee, meanJaccard, rarefaction } from "./coverage.js";
 export { LEVEL } from "./distributions.js";

@@ -1,11 +1,11 @@
 import { mean, sum } from "d3-array";
 import { type AnswerPair, asSides } from "./answers.js";
 import {
-  type Comparison,
   comparison,
   generalises,
   isTestable,
   nothingToCompare,
+  type TestedChange,
   type TestResult,
   withAtLeast,
 } from "./comparison.js";
@@ -83,7 +83,7 @@ const bonferroni = (ps: number[]) => Math.min(1, ps.length * ps.reduce((a, b) =>
  * Over many items two kinds of shift are tested: items moving further than chance, each in its own direction, and a
  * label gaining or losing overall.
  */
-export function compareLabels<T>(all: readonly AnswerPair<T>[], family = 1, allClusters?: Clusters): Comparison {
+export function compareLabels<T>(all: readonly AnswerPair<T>[], family = 1, allClusters?: Clusters): TestedChange {
   const { pairs, clusters } = withAtLeast(1, all, allClusters);
   const items = pairs.length;
   if (items === 0) return nothingToCompare(0);

@@ -2,12 +2,12 @@
 import { mean, sum } from "d3-array";
 import { type AnswerPair, asSamples, asSides, isSampled } from "./answers.js";
 import {
-  type Comparison,
   comparison,
   generalises,
   isTestable,
   nothingToCompare,
   smallestP,
+  type TestedChange,
   type TestResult,
   withAtLeast,
 } from "./comparison.js";
@@ -20,7 +20,7 @@ import { signFlipTest } from "./sign-flip.js";
 import type { Sides } from "./urn.js";
 
 /** The items' answers, and each cell's figure under the baseline and under the other condition. */
-export interface Table<T> {
+export interface CrossTally<T> {
   pairs: readonly AnswerPair<T>[];
   before: CellFigure[];
   after: CellFigure[];
@@ -33,8 +33,8 @@ export interface Method<T> {
   fewestAnswers: number;
   noEffect: number;
   figure(answers: AnswerPair<T>[0]): CellFigure;
-  onThese(table: Table<T>): TestResult;
-  overItems(table: Table<T>): TestResult;
+  onThese(table: CrossTally<T>): TestResult;
+  overItems(table: CrossTally<T>): TestResult;
   /** A score for each answer, such that the difference of mean scores measures the change in the figure. */
   scores(sides: Sides<T>): Sides<number>;
 }
@@ -44,7 +44,7 @@ export function compare<T>(
   all: readonly AnswerPair<T>[],
   family: number,
   allClusters?: Clusters,
-): Comparison {
+): TestedChange {
   const { noEffect } = method;
   const { pairs, clusters } = withAtLeast(method.fewestAnswers, all, allClusters);
   const items = pairs.length;
@@ -82,13 +82,13 @@ export function permuted<T>(pairs: readonly AnswerPair<T>[], scores: Method<T>["
   return isTestable(sides) ? permutationTest(sides.map(scores)) : null;
 }
 
-export const shiftOnThese = <T>({ before, after }: Table<T>) => minus(pooled(after), pooled(before));
+export const shiftOnThese = <T>({ before, after }: CrossTally<T>) => minus(pooled(after), pooled(before));
 
 /**
  * The t-test of how much these items' answers vary. A side that never varied has no variance to show its own luck, so
  * the permutation test must then agree. That alone decides for one item, or where neither side has any variance.
  */
-export function variationTest<T>(table: Table<T>, scores: Method<T>["scores"]): number | null {
+export function variationTest<T>(table: CrossTally<T>, scores: Method<T>["scores"]): number | null {
   const { pairs, before, after } = table;
   const shift = shiftOnThese(table);
   if (isOneSample(pairs) || shift.variance === 0) return permuted(pairs, scores);
@@ -97,7 +97,7 @@ export function variationTest<T>(table: Table<T>, scores: Method<T>["scores"]): 
 }
 
 /** The mean shift of fixed items, with the interval of Welch (1947). */
-export function welch<T>(table: Table<T>): Estimate {
+export function welch<T>(table: CrossTally<T>): Estimate {
   const shift = shiftOnThese(table);
   const cells = [...table.before, ...table.after];
   if (cells.some(({ df }) => df === 0)) return withoutInterval(shift.value);
@@ -105,12 +105,12 @@ export function welch<T>(table: Table<T>): Estimate {
   return interval({ ...shift, df: shift.variance ** 2 / unsteadiness });
 }
 
-export function signFlipped<T>({ differences, clusters }: Table<T>, bounds: Bounds): TestResult {
+export function signFlipped<T>({ differences, clusters }: CrossTally<T>, bounds: Bounds): TestResult {
   return { effect: meanOverItems(differences, bounds, clusters), p: signFlipTest(sumByCluster(differences, clusters)) };
 }
 
 /** Equal differences have no variance, and their signs are then all the evidence. */
-export function pairedT<T>({ differences, clusters }: Table<T>): number {
+export function pairedT<T>({ differences, clusters }: CrossTally<T>): number {
   const shift = overItems(differences, clusters);
   return shift.variance === 0 && shift.value !== 0 ? Number.MIN_VALUE : tTest(shift);
 }

@@ -4,7 +4,7 @@ import { countIf } from "../base/collections.js";
 import { disagreement, pairAgreement } from "./agreement.js";
 import { type Answers, countOf, isSampled, sharesOf } from "./answers.js";
 import { compareMeans } from "./compare.js";
-import { type Comparison, within } from "./comparison.js";
+import { type TestedChange, within } from "./comparison.js";
 import { type Estimate, nearlyEqual } from "./estimate.js";
 import { averageOf, mapAnswers } from "./figures.js";
 import { chanceOverItems, meanOverItems, ratioOverItems } from "./items.js";
@@ -56,7 +56,7 @@ export interface PairSummary {
   /** The first slot's share of the verdicts that are no tie. */
   firstShare: Estimate | null;
   /** From −0.5 (always the second) to 0.5 (always the first), with its test. */
-  positionBias: Comparison;
+  positionBias: TestedChange;
   positionConsistency: Estimate | null;
   orderEffect: Estimate | null;
   agreement: Estimate | null;

@@ -3,7 +3,7 @@ import { mean, quantile } from "d3-array";
 import { isPresent } from "../base/collections.js";
 import { type AnswerPair, type Answers, type Distribution, isSampled } from "./answers.js";
 import { compareMeans } from "./compare.js";
-import { type Comparison, within } from "./comparison.js";
+import { type TestedChange, within } from "./comparison.js";
 import type { Bounds, Estimate } from "./estimate.js";
 import { mapAnswers } from "./figures.js";
 import { meanOverItems } from "./items.js";
@@ -124,9 +124,9 @@ function compareOn<T>(
 }
 
 /** The change in a single call's mean distance from gold. Below zero, the other condition is closer. */
-export const compareErrors = (pairs: readonly RatedPair<number>[], family = 1): Comparison =>
+export const compareErrors = (pairs: readonly RatedPair<number>[], family = 1): TestedChange =>
   compareOn(errorsOf, pairs, family);
 
 /** The change in a single call's chance of being right. An unreadable answer is wrong. */
-export const compareAccuracy = <T>(pairs: readonly RatedPair<T>[], family = 1): Comparison =>
+export const compareAccuracy = <T>(pairs: readonly RatedPair<T>[], family = 1): TestedChange =>
   within(compareOn(hitsOf, pairs, family), [-1, 1]);

@@ -3,7 +3,7 @@ import { max, mean, median, range, sum } from "d3-array";
 import { countIf, isPresent } from "../base/collections.js";
 import { krippendorffAlpha } from "./agreement.js";
 import { type Answers, countOf, drawn, isSampled, sharesOf } from "./answers.js";
-import { type Column, kendallOf, pearsonOf, spearmanOf } from "./correlation.js";
+import { kendallOf, pearsonOf, spearmanOf, type Variable } from "./correlation.js";
 import { type Bounds, type Estimate, UNBOUNDED } from "./estimate.js";
 import { averageOf } from "./figures.js";
 import { coefficient, gapBetween, type Influenced, meanFigure, measure } from "./influence.js";
@@ -77,7 +77,7 @@ function meanDistance(scores: Answers<number>, targets: readonly number[]): numb
 }
 
 /** For any k, a column of means for each separate group of k runs. */
-function runGroups(items: readonly RatedItem<number>[], runs: number): (k: number) => Column[] {
+function runGroups(items: readonly RatedItem<number>[], runs: number): (k: number) => Variable[] {
   const random = seededRandom("runs");
   const byRep = items.map(({ answers }) => (isSampled(answers) ? answers : drawn(answers, runs, random)));
   return (k) =>
@@ -88,8 +88,8 @@ function runGroups(items: readonly RatedItem<number>[], runs: number): (k: numbe
 
 function raterSpearman(
   items: readonly RatedItem<number>[],
-  singles: Column[],
-  means: Column,
+  singles: Variable[],
+  means: Variable,
   clusters?: Clusters,
 ): AgainstRaters {
   const totals = items.map((item) => ({ sum: sum(ratingsOf(item)), count: ratingsOf(item).length }));
@@ -139,7 +139,7 @@ export function scoreValidity(
   const distances: Bounds = [0, width];
   const overall = (values: PerItem, bounds = distances) => overPresent(values, clusters, meanWithin(bounds));
   const ofOne = (targets: number[][]) => scores.map((cell, i) => meanDistance(cell, targets[i]!));
-  const ofGroups = (columns: Column[], targets: number[][]) =>
+  const ofGroups = (columns: Variable[], targets: number[][]) =>
     targets.map((those, i) =>
       mean(columns, ({ [i]: score }) => (isPresent(score) ? mean(those, (x) => distance(score, x)) : null)),
     );

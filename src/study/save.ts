@@ -50,12 +50,12 @@ async function* filesOf(evidence: Evidence): AsyncGenerator<[name: string, conte
     if (rows.length > 0) yield [`${fileStem(name)}.csv`, csvLines(rows)];
   }
   for (const table of tables.filter(({ rows }, i) => i === 0 || rows.length <= LATEX_ROWS)) {
-    const caption = [`${title}: ${table.title}.`, captionOf(table)].filter(Boolean).join(" ");
+    const caption = [`${titled(title, table.title)}.`, captionOf(table)].filter(Boolean).join(" ");
     yield [`${fileStem(table.name)}.tex`, tableLatex(table, caption, fileStem(evidence.name, table.name))];
   }
   const chartStem = distinctStems();
   for (const chart of charts) {
-    yield [`${chartStem(chart.title)}.svg`, standaloneSvg(await drawSvg(chart.spec), `${title}: ${chart.title}`)];
+    yield [`${chartStem(chart.title)}.svg`, standaloneSvg(await drawSvg(chart.spec), titled(title, chart.title))];
   }
   yield ["methods.txt", `${[...methods, `The analysis was made with llm-retest ${VERSION}.`].join(" ")}\n`];
 }
@@ -70,3 +70,5 @@ function distinctStems(): (name: string) => string {
     return stem;
   };
 }
+
+const titled = (experiment: string, part: string) => `${experiment}${/[.?!]$/.test(experiment) ? "" : ":"} ${part}`;

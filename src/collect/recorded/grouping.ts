@@ -8,9 +8,9 @@ export interface Spare {
 }
 
 /** The rows, by number, that would be taken for repeats of one another. */
-export type Cells = number[][];
+export type Groupings = number[][];
 
-export interface Known {
+export interface KnownParts {
   hasItem: boolean;
   hasCondition: boolean;
   /** Whether the user has already said which rows are repeats, by a `rep` that holds or by naming the condition. */
@@ -25,7 +25,7 @@ const tallyOf = ({ values }: Spare, cell: number[]) =>
   [...groupBy(cell, (row) => values[row])].flatMap(([value, rows]) => (value === undefined ? [] : rows.length));
 
 /** The spare columns that sort the answers into groups, which it would be wrong to pool. */
-export function findGroupings(spares: Spare[], start: Cells, known: Known): Grouping[] {
+export function findGroupings(spares: Spare[], start: Groupings, known: KnownParts): Grouping[] {
   const found: Grouping[] = [];
   let [cells, { hasItem }] = [start, known];
   // Each finding splits the cells, so the likeliest go first, and a column that says the same is not found again.
@@ -41,7 +41,11 @@ export function findGroupings(spares: Spare[], start: Cells, known: Known): Grou
   return found;
 }
 
-function roleOf(spare: Spare, cells: Cells, { hasItem, hasCondition, settled }: Known): Grouping["role"] | undefined {
+function roleOf(
+  spare: Spare,
+  cells: Groupings,
+  { hasItem, hasCondition, settled }: KnownParts,
+): Grouping["role"] | undefined {
   const { name, values } = spare;
   const kinds = new Set(values.filter((value) => value !== undefined));
   // One condition may be served by several snapshots of its model.

@@ -3,10 +3,10 @@ import { fold } from "../../base/text.js";
 import type { ColumnsOption } from "../../plan/row-source.js";
 
 export const ROLES = ["text", "item", "condition", "rep", "gold", "status", "criterion", "order"] as const;
-export type Role = (typeof ROLES)[number] | "input";
+export type ColumnRole = (typeof ROLES)[number] | "input";
 
 /** The folded names of the columns that play each part. Most parts have one column or none. */
-export type Layout = Record<Role | "ignore", string[]> & {
+export type Layout = Record<ColumnRole | "ignore", string[]> & {
   /** In a wide sheet with columns for each condition, the condition of each `text` column. */
   conditionOf: Map<string, string>;
 };

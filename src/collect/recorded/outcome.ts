@@ -1,11 +1,11 @@
 import { InputError } from "../../base/errors.js";
 import { clip, fold } from "../../base/text.js";
-import type { Outcome } from "../../models/reply.js";
+import type { CallOutcome } from "../../models/reply.js";
 import { isMissing } from "../../plan/missing.js";
 import { type InputRow, nameIn } from "../../plan/rows.js";
 
 /** How people, servers and our own tables say that a call ended. */
-const WORDS: [Outcome, RegExp][] = [
+const WORDS: [CallOutcome, RegExp][] = [
   [
     "answered",
     /^(?:ok|unparsed|empty|answered|success(?:ful)?|succeeded|completed?|done|finished|200|stop(?:_sequence)?|end_turn|eos(?:_token)?|tool_(?:calls|use)|function_call|unknown)$/,
@@ -26,7 +26,7 @@ const FLAGS = ["truncated", "refused"] as const;
 /** Beside `status`, the columns that say how a call ended. */
 export const OUTCOME_COLUMNS = [...REASONS, ...FLAGS, "error"];
 
-function named(row: InputRow, column: string): Outcome | undefined {
+function named(row: InputRow, column: string): CallOutcome | undefined {
   const word = nameIn(row, column);
   if (isMissing(word)) return undefined;
   const [outcome] = WORDS.find(([, words]) => words.test(fold(word!))) ?? [];
@@ -44,7 +44,7 @@ export function errorIn(row: InputRow): string | undefined {
 }
 
 /** The worst that any column says of the call. */
-export function outcomeOf(row: InputRow, status: readonly string[]): Outcome {
+export function outcomeOf(row: InputRow, status: readonly string[]): CallOutcome {
   if (!status.some((column) => row.has(column)) && !OUTCOME_COLUMNS.some((column) => row.has(column)))
     return "answered";
   for (const column of [...status, ...REASONS]) {

@@ -5,7 +5,7 @@ import type { Sample } from "../../evidence/types.js";
 import { DEFAULT_CONDITION } from "../../plan/conditions.js";
 import { type InputRow, nameIn } from "../../plan/rows.js";
 import type { Factors, Item } from "../../plan/types.js";
-import type { Layout, Role } from "./layout.js";
+import type { ColumnRole, Layout } from "./layout.js";
 
 export type Place = Pick<Sample, "item" | "condition" | "rep" | "criterion" | "order">;
 
@@ -23,11 +23,11 @@ export function places(layout: Layout, hasInput: boolean) {
   const items = new Map<string, Placed>();
   const conditions = new Map<string, string>();
   const factors = new Map<string, Factors>();
-  const filled = new Set<Role>();
-  const blankAt = new Map<Role, number>();
+  const filled = new Set<ColumnRole>();
+  const blankAt = new Map<ColumnRole, number>();
 
   /** A part is filled in every row or in none: a blank among names is a merged cell or a slip. */
-  function nameOf(row: InputRow, number: number, role: Role): string | undefined {
+  function nameOf(row: InputRow, number: number, role: ColumnRole): string | undefined {
     const columns = layout[role];
     const name =
       columns.length > 1

@@ -1,5 +1,5 @@
 import type { Sample } from "../../evidence/types.js";
-import type { Outcome } from "../../models/reply.js";
+import type { CallOutcome } from "../../models/reply.js";
 import { isMissing } from "../../plan/missing.js";
 import { type InputRow, nameIn, textOf } from "../../plan/rows.js";
 import { toSample } from "../samples.js";
@@ -11,7 +11,7 @@ const KEPT_TEXT = ["tool_calls", "fingerprint", "provider", "prompt_hash", "reco
 const KEPT_NUMBERS = ["latency_ms", "input_tokens", "output_tokens", "cached_tokens"];
 export const KEPT_COLUMNS = [...KEPT_TEXT, ...KEPT_NUMBERS, "served_model"];
 
-export function sampleIn(row: InputRow, column: string, place: Place, outcome: Outcome): Sample {
+export function sampleIn(row: InputRow, column: string, place: Place, outcome: CallOutcome): Sample {
   const text = textOf(row.get(column));
   const error = outcome === "answered" ? undefined : errorIn(row);
   const sample = toSample(place, { outcome, text, error, model: nameIn(row, "served_model") });

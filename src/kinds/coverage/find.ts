@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Tools } from "../../collect/design.js";
+import type { Workbench } from "../../collect/design.js";
 import { publicModel } from "../../collect/samples.js";
 import type { Context } from "../../collect/types.js";
 import type { Evidence } from "../../evidence/types.js";
@@ -13,7 +13,7 @@ export async function findIssues(
   evidence: Evidence<CoverageSettings>,
   catalogue: Catalogue,
   match: z.output<typeof matchOption>,
-  tools: Tools,
+  tools: Workbench,
   context: Context,
 ) {
   const { samples, settings } = evidence;

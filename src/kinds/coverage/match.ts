@@ -5,7 +5,7 @@ import { readScore } from "../../answers/score.js";
 import { stripThinking } from "../../answers/thinking.js";
 import { isPresent, memoise } from "../../base/collections.js";
 import { messageOf } from "../../base/errors.js";
-import type { Tools } from "../../collect/design.js";
+import type { Workbench } from "../../collect/design.js";
 import { askHelper } from "../../collect/helper.js";
 import type { Context } from "../../collect/types.js";
 import { modelOption } from "../../plan/model-option.js";
@@ -74,7 +74,7 @@ function raises(passage: string, pattern: RegExp): boolean {
 export async function matchFunction(
   questions: readonly Question[],
   match: MatchFunction,
-  { session }: Tools,
+  { session }: Workbench,
 ): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   try {
@@ -101,7 +101,7 @@ export async function matchFunction(
 export async function matchJudge(
   questions: readonly Question[],
   { model, params, votes = JUDGE_VOTES }: Judge,
-  tools: Tools,
+  tools: Workbench,
   context: Context,
 ): Promise<{ verdicts: Verdict[]; judge: Condition }> {
   const rows = questions.map(({ answer, issue }) => ({

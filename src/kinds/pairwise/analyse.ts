@@ -125,7 +125,7 @@ export function analyse(evidence: Evidence<PairwiseSettings>, all: Cell[], pairi
     comparisons(
       evidence,
       cells,
-      [...byAgreement<Duel>("verdict", ({ answers }) => answers), byAccuracy(rated)],
+      [...byAgreement<Duel>("verdict", ({ answers }) => answers, ", in either order,"), byAccuracy(rated)],
       pairing,
     ),
     varianceSplit(evidence, eachOrder),

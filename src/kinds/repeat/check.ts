@@ -5,7 +5,7 @@ import { groupBy } from "../../base/collections.js";
 import { messageOf } from "../../base/errors.js";
 import { hash } from "../../base/hash.js";
 import { clip } from "../../base/text.js";
-import type { Tools } from "../../collect/design.js";
+import type { Workbench } from "../../collect/design.js";
 import type { Sample } from "../../evidence/types.js";
 import { runProgram } from "../../models/command.js";
 import { failure } from "../../models/reply.js";
@@ -27,7 +27,7 @@ export const checkOption = z.union([
 export async function checkBehaviour(
   samples: Sample[],
   check: z.output<typeof checkOption>,
-  { session, items }: Tools,
+  { session, items }: Workbench,
   dir: string,
 ): Promise<void> {
   const outputs = groupBy(

@@ -7,7 +7,7 @@ import { count, list } from "../../base/text.js";
 import type { ConditionFacts, Evidence } from "../../evidence/types.js";
 import { varies } from "../../evidence/types.js";
 import type { CellRow } from "./columns.js";
-import type { Level, RepeatSettings } from "./levels.js";
+import type { RepeatSettings, Sameness } from "./levels.js";
 import { LEVELS } from "./levels.js";
 import type { Probe } from "./tables.js";
 
@@ -16,7 +16,7 @@ import type { Probe } from "./tables.js";
 /** The levels at which a change matters, with what changes there. */
 const CONSEQUENCES = { value: "decision", behaviour: "behaviour", meaning: "meaning" };
 
-export const changedAt = (rows: readonly CellRow[], suffix: Level["suffix"]) =>
+export const changedAt = (rows: readonly CellRow[], suffix: Sameness["suffix"]) =>
   rows.filter((row) => (row[`distinct${suffix}`] ?? 0) > 1);
 
 export function consequence(

@@ -17,11 +17,11 @@ export const LEVELS = [
   { column: "meaning", suffix: "_meaning", name: "meaning" },
 ] as const;
 
-export type Level = (typeof LEVELS)[number];
+export type Sameness = (typeof LEVELS)[number];
 
 export interface RepeatSettings {
   /** The columns of the levels that were measured. */
-  levels: Level["column"][];
+  levels: Sameness["column"][];
   fields?: string[];
   /** Those of `fields` that no output had. */
   unseen?: string[];

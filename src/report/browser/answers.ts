@@ -1,5 +1,5 @@
 import { count, printable } from "../../base/text.js";
-import { answerPassages, itemPassages, type Passage, type Recording } from "../answers.js";
+import { answerPassages, itemPassages, type Recording, type ShownPassage } from "../answers.js";
 import { fromColumns } from "../columns.js";
 import { panelHtml } from "../fragments.js";
 import { html } from "../html.js";
@@ -11,7 +11,7 @@ export const samplesOf = once(async (section: HTMLElement) =>
   fromColumns(((await payloadOf(section)).source as Recording).samples),
 );
 
-const passagesHtml = (passages: Passage[]) =>
+const passagesHtml = (passages: ShownPassage[]) =>
   html`${passages.map((passage) => html`<p class="note">${printable(passage.label)}</p>${panelHtml(passage)}`)}`.markup;
 
 /** Opens the answers behind a table's cell, which has a condition's name, or a chart's mark, which has its label. */

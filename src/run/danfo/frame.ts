@@ -92,7 +92,7 @@ export function positionsOf(frame: Frame, labels: readonly Scalar[]): (number | 
   return labels.map((label) => positions.get(label));
 }
 
-export const reindexed = (frame: Frame, index: Scalar[]): Frame => taken(frame, positionsOf(frame, index), { index });
+const reindexed = (frame: Frame, index: Scalar[]): Frame => taken(frame, positionsOf(frame, index), { index });
 
 /**
  * Whether rows are to be matched by index, as pandas does. Unrelated row numbers, as from two queries, are not: pandas

@@ -4,7 +4,7 @@ import { InputError } from "../../../base/errors.js";
 import { readBytes } from "../../../base/files.js";
 import { parseData } from "../../../plan/json.js";
 import { zipTexts } from "../../../plan/zip.js";
-import { byId, onlyTarget, type Reading, shaped, type Tool, type ToolRow } from "./tool.js";
+import { byId, onlyTarget, shaped, type Tool, type ToolRow, type ToolRows } from "./tool.js";
 
 // The fields are those of EvalLog, EvalSample and ModelOutput in inspect_ai 0.3.
 
@@ -76,7 +76,7 @@ export function unpackEval(file: string): unknown {
   return { ...header, samples: [...samples.values()] };
 }
 
-function toRow(found: z.output<typeof sample>, model: string, reading: Reading): ToolRow {
+function toRow(found: z.output<typeof sample>, model: string, reading: ToolRows): ToolRow {
   const { id, epoch, input, target, output, scores, metadata, limit, attachments } = found;
   const resolved = (text: string) => text.replace(/^attachment:\/\/(\w+)$/, (link, key) => attachments?.[key] ?? link);
   const textIn = (said: z.output<typeof content>) =>

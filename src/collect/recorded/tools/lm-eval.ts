@@ -5,7 +5,7 @@ import { obtain } from "../../../base/collections.js";
 import { InputError } from "../../../base/errors.js";
 import { readText } from "../../../base/files.js";
 import { parseData } from "../../../plan/json.js";
-import { onlyTarget, type Reading, shaped, type Tool } from "./tool.js";
+import { onlyTarget, shaped, type Tool, type ToolRows } from "./tool.js";
 
 // The fields are those that `--log_samples` writes in lm-evaluation-harness 0.4. It records no usage and no failures.
 
@@ -34,7 +34,7 @@ function modelBeside(file: string | undefined): string | undefined {
 }
 
 /** A target is saved as Python prints it, and GSM8K's is a whole solution that ends in `#### 18`. */
-function goldOf(target: unknown, reading: Reading): unknown {
+function goldOf(target: unknown, reading: ToolRows): unknown {
   if (typeof target !== "string") return onlyTarget([target].flat(), reading);
   if (!/^\[['"].*['"]\]$/s.test(target)) return target.split(/^#### /m).at(-1);
   return onlyTarget(target.slice(2, -2).split(/['"], ['"]/), reading);

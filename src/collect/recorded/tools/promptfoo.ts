@@ -2,7 +2,7 @@ import { stringify } from "safe-stable-stringify";
 import * as z from "zod";
 import { distinct, groupBy, isRecord } from "../../../base/collections.js";
 import { textOf } from "../../../plan/rows.js";
-import { onlyTarget, type Reading, shaped, type Tool, type ToolRow } from "./tool.js";
+import { onlyTarget, shaped, type Tool, type ToolRow, type ToolRows } from "./tool.js";
 
 // The fields are those of OutputFile, EvaluateResult and ProviderResponse in promptfoo 0.121.
 
@@ -65,7 +65,7 @@ function conditionNames(results: Result[]): Map<number, string> {
 }
 
 /** What the `equals` assertion expects. One that transforms the output, or runs a file, says nothing of the answer. */
-function goldOf({ testCase }: Result, vars: Record<string, unknown>, reading: Reading): unknown {
+function goldOf({ testCase }: Result, vars: Record<string, unknown>, reading: ToolRows): unknown {
   const targets = (testCase?.assert ?? [])
     .filter(({ type, transform }) => type === "equals" && !transform)
     .map(({ value }) => {
@@ -75,7 +75,7 @@ function goldOf({ testCase }: Result, vars: Record<string, unknown>, reading: Re
   return onlyTarget(distinct(targets), reading);
 }
 
-function toRow(found: Result, condition: string, reading: Reading): ToolRow {
+function toRow(found: Result, condition: string, reading: ToolRows): ToolRow {
   const { response, testCase, failureReason, latencyMs, score, success, namedScores } = found;
   // promptfoo adds variables of its own, which differ between repeats.
   const given = Object.entries(testCase?.vars ?? found.vars ?? {}).filter(([name]) => !/^_|^sessionIds?$/.test(name));

@@ -11,7 +11,7 @@ export interface ToolRow {
   extra?: Record<string, unknown> | null;
 }
 
-export interface Reading {
+export interface ToolRows {
   file?: string;
   customId?: string;
   /** Takes what the user should know of the file, and that is no error. */
@@ -24,7 +24,7 @@ export interface Tool {
   wrote(record: Record<string, unknown>): boolean;
   /** Whether its items have no id, and are told apart by their `input`. */
   unnamed?: true;
-  rows(records: Iterable<unknown>, reading: Reading): Iterable<ToolRow>;
+  rows(records: Iterable<unknown>, reading: ToolRows): Iterable<ToolRow>;
 }
 
 /** `record` as `schema` reads it. `what` names it in an error. */
@@ -39,7 +39,7 @@ export function shaped<S extends z.ZodType>(schema: S, record: unknown, what: st
 }
 
 /** A gold is one value, so a choice of several is left out. */
-export function onlyTarget(targets: unknown[], { notices }: Reading): unknown {
+export function onlyTarget(targets: unknown[], { notices }: ToolRows): unknown {
   if (targets.length > 1) notices.add("Some items accept several targets. They are left without a gold.");
   return targets.length === 1 ? targets[0] : undefined;
 }
