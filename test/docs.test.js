@@ -1,56 +1,49 @@
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { cli, exec, ROOT, read, write } from "./support/folder.js";
-import { project } from "./support/project.js";
+import { columnsPage } from "../scripts/docs/columns.js";
+import { refreshed } from "../scripts/docs/examples.js";
+import { examplesOf, PAGES, ROOT, textOf } from "../scripts/docs/pages.js";
+import { cli, folder, write } from "./support/folder.js";
 import { serve } from "./support/server.js";
 
-const PAGES = [
-  "README.md",
-  ...readdirSync(`${ROOT}/docs`)
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const text = (page) => read(join(ROOT, page));
-const blocks = (page, language) =>
-  [...text(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+const STALE = "is stale. Run `npm run docs`";
+const studySchema = JSON.parse(textOf("dist/study.schema.json"));
 
-/** A project with the files that the examples name, and a model behind LLM_BASE_URL. */
-async function stage() {
-  project();
-  for (const name of ["comments.csv", "usefulness.yaml", "findings.yaml", "functions.yaml"])
-    cpSync(`${ROOT}/data/code-review/${name}`, name);
-  const server = await serve(({ prompt, index }) =>
-    prompt.includes("critical") ? "major" : String(prompt.includes("Useless") ? 7 : index % 10),
-  );
-  return { env: { LLM_BASE_URL: server.url } };
-}
+test.concurrent.for(PAGES.filter((page) => examplesOf(page).length > 0))(
+  "the examples in %s run, and give the output and charts that it shows",
+  async (page, { expect }) => {
+    for (const [path, text] of await refreshed(page)) expect(textOf(path), `${path} ${STALE}`).toBe(text);
+  },
+);
 
-test.each(PAGES.filter((page) => blocks(page, "ts").length > 0))("the examples in %s run", async (page) => {
-  const options = await stage();
-  write("example.mjs", blocks(page, "ts").join("\n"));
-  expect(await exec(process.execPath, ["example.mjs"], options)).toMatchObject({ status: 0, stderr: "" });
+test("the reference has the columns as they are declared", async () => {
+  expect(textOf("docs/columns.md"), STALE).toBe(await columnsPage());
+});
+
+test("the reference names every option of every kind", () => {
+  const options = studySchema.properties.experiments.items.anyOf.flatMap(({ properties }) => Object.keys(properties));
+  const reference = textOf("docs/options.md");
+  expect(options.filter((name) => name !== "kind" && !reference.includes(`\`${name}\``))).toEqual([]);
 });
 
 test("the example study runs, and it and the shipped ones fit the published schema", async () => {
-  const options = await stage();
-  const [study] = blocks("docs/studies.md", "yaml");
+  const files = ["comments.csv", "usefulness.yaml", "findings.yaml"];
+  folder(Object.fromEntries(files.map((name) => [name, textOf(`data/code-review/${name}`)])));
+  const server = await serve(({ prompt }) => (prompt.includes("critical") ? "major" : "7"));
+  const { code: study } = examplesOf("docs/studies.md").find(({ language }) => language === "yaml");
   write("study.yaml", study);
-  expect((await cli(["run", "study.yaml"], options)).status).toBe(0);
-  const fits = new Ajv({ strict: false }).compile(JSON.parse(text("dist/study.schema.json")));
-  const shipped = ["starter", "data/code-review", "data/determinism", "data/load-sweep"].map((dir) =>
-    text(`${dir}/study.yaml`),
-  );
-  expect([study, ...shipped, `${study}rusn: 1`].map((yaml) => fits(parse(yaml)))).toEqual([
-    true,
-    true,
-    true,
-    true,
-    true,
-    false,
-  ]);
+  expect((await cli(["run", "study.yaml"], { env: { LLM_BASE_URL: server.url } })).status).toBe(0);
+
+  const validate = new Ajv({ strict: false }).compile(studySchema);
+  const fits = (yaml) => validate(parse(yaml));
+  const shipped = ["starter", ...readdirSync(join(ROOT, "data")).map((name) => `data/${name}`)]
+    .map((dir) => `${dir}/study.yaml`)
+    .filter((path) => existsSync(join(ROOT, path)));
+  expect(shipped.filter((path) => !fits(textOf(path)))).toEqual([]);
+  expect([fits(study), fits(`${study}rusn: 1`)]).toEqual([true, false]);
 });
 
 test("the docs name every command, and every flag of run", async () => {
@@ -59,12 +52,33 @@ test("the docs name every command, and every flag of run", async () => {
   );
   const flags = (await cli(["run", "--help"])).stdout.match(/--[\w-]+/g);
   expect(commands).toHaveLength(9);
-  for (const name of [...commands, ...flags]) expect(text("docs/studies.md")).toContain(name);
+  for (const name of [...commands, ...flags]) expect(textOf("docs/studies.md")).toContain(name);
 });
 
-test.each(PAGES)("the links in %s lead somewhere", (page) => {
-  const targets = [...text(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) =>
-    join(ROOT, dirname(page), target),
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  Array.from(textOf(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+
+const linksOf = (page) =>
+  Array.from(textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g), ([, target, anchor]) => ({
+    path: target ? join(dirname(page), target) : page,
+    anchor,
+  }));
+
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
+  const leadsSomewhere = ({ path, anchor }) =>
+    existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path).includes(anchor));
+  expect(linksOf(page).filter((link) => !leadsSomewhere(link))).toEqual([]);
+});
+
+test("the README links to every page, and every chart is on one", () => {
+  const linked = (pages) => pages.flatMap(linksOf).map(({ path }) => path);
+  const charts = readdirSync(join(ROOT, "docs/images"), { recursive: true }).filter((name) => name.endsWith(".svg"));
+  expect(linked(["README.md"])).toEqual(expect.arrayContaining(PAGES.slice(1)));
+  expect(linked(PAGES)).toEqual(expect.arrayContaining(charts.map((name) => `docs/images/${name}`)));
 });

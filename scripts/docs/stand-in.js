@@ -6,6 +6,7 @@ import { json } from "node:stream/consumers";
 const answerTo = (prompt, turn) =>
   [
     [/A, B/, "A"],
+    [/spam/, "spam"],
     [/critical/, "major"],
     [/Useless/, "7"],
   ].find(([pattern]) => pattern.test(prompt))?.[1] ?? String(1 + (turn % 5));
