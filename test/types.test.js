@@ -29,7 +29,7 @@ const ASK = `model: "m", prompt: "p", items: "items.csv"`;
 const SCORES = `await scoreRuns({ ${ASK}, scale: [0, 100] })`;
 
 describe("rows know their columns", () => {
-  test.each([
+  const ROWS = [
     [SCORES, "cells", "score_sd"],
     [SCORES, "validity", "spearman_lo"],
     [`await labelVotes({ ${ASK} })`, "convergence", "p_repeat"],
@@ -46,21 +46,27 @@ describe("rows know their columns", () => {
     [`compare([${SCORES}])`, "changes", "spread_q"],
     [`compare(await history("usefulness"))`, "cells", "score_sd"],
     [`await compare([${SCORES}]).confirm()`, "cells", "score_sd"],
-  ])("%s: %s.%s", (result, table, column) => {
-    const { complaints, completions } = notebook(`${IMPORTS} const s = ${result};`);
-    expect(complaints(`s.tables.${table}.filter((r) => r.${column} > 5); await show(s, s.${table}.head());`)).toEqual(
-      [],
+  ];
+
+  test("in every kind, and in history, studies and comparisons", () => {
+    const { complaints, completions } = notebook(
+      `${IMPORTS} ${ROWS.map(([result], i) => `const s${i} = ${result};`).join("\n")}`,
     );
-    expect(complaints(`s.tables.${table}.filter((r) => r.${column}d > 5)`)).toEqual([
-      expect.stringContaining(`'${column}d' does not exist`),
-    ]);
-    expect(completions(`s.tables.${table}[0].`)).toContain(column);
+    const filtering = (typo) =>
+      ROWS.map(
+        ([, table, column], i) => `s${i}.tables.${table}.filter((r) => r.${column}${typo} > 5); s${i}.${table}.head();`,
+      ).join("\n");
+    expect(complaints(filtering(""))).toEqual([]);
+    expect(complaints(filtering("d"))).toEqual(
+      ROWS.map(([, , column]) => expect.stringContaining(`'${column}d' does not exist`)),
+    );
+    for (const [i, [, table, column]] of ROWS.entries())
+      expect(completions(`s${i}.tables.${table}[0].`)).toContain(column);
   });
 
   test("a kind has no other kind's tables or columns, and text is no number", () => {
     const { complaints } = notebook(`${IMPORTS} const s = ${SCORES};`);
-    for (const cell of ["s.ranking", "s.tables.cells[0].majority", "s.tables.cells[0].item * 2", "s.celsl"])
-      expect(complaints(cell), cell).toHaveLength(1);
+    expect(complaints("s.ranking; s.tables.cells[0].majority; s.tables.cells[0].item * 2; s.celsl")).toHaveLength(4);
   });
 
   test("grid, by, cluster and keep each add their own columns", () => {
@@ -112,16 +118,18 @@ describe("options", () => {
     );
   });
 
-  test.each([
-    [`scoreRuns({ ${ASK}, scale: [0, 9], rusn: 3 })`, "rusn"],
-    [`scoreRuns({ ${ASK}, labels: ["a", "b"] })`, "labels"],
-    [`labelVotes({ ${ASK}, conditions: { a: { promt: "p" } } })`, "promt"],
-    [`pairwiseVotes({ model: { name: "m", baseUrl: "u" } })`, "baseUrl"],
-    [`issueCoverage({ ${ASK}, isues: [] })`, "isues"],
-    [`repeatProbe({ ${ASK}, budget: { dollars: 1 } })`, "dollars"],
-    [`loadSweep({ task: "invoice", level: [1] })`, "level"],
-  ])("a misspelt one is refused: %s", (call, name) => {
-    expect(notebook(IMPORTS).complaints(call)).toContainEqual(expect.stringContaining(`'${name}'`));
+  test("a misspelt one is refused", () => {
+    const slips = [
+      [`scoreRuns({ ${ASK}, scale: [0, 9], rusn: 3 })`, "rusn"],
+      [`scoreRuns({ ${ASK}, labels: ["a", "b"] })`, "labels"],
+      [`labelVotes({ ${ASK}, conditions: { a: { promt: "p" } } })`, "promt"],
+      [`pairwiseVotes({ model: { name: "m", baseUrl: "u" } })`, "baseUrl"],
+      [`issueCoverage({ ${ASK}, isues: [] })`, "isues"],
+      [`repeatProbe({ ${ASK}, budget: { dollars: 1 } })`, "dollars"],
+      [`loadSweep({ task: "invoice", level: [1] })`, "level"],
+    ];
+    const complaints = notebook(IMPORTS).complaints(slips.map(([call]) => call).join(";\n"));
+    for (const [, name] of slips) expect(complaints).toContainEqual(expect.stringContaining(`'${name}'`));
   });
 });
 
