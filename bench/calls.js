@@ -48,7 +48,7 @@ async function sideBySide({ url, promptfoo, inspect }, count, runs, rounds) {
     "-o",
     "out.html",
   ];
-  const results = await race(rounds, {
+  const contenders = {
     "command line": whole([CLI, "run", "study.yaml"], "study.html"),
     library: whole(["library.mjs"], "report.html"),
     "bare SDK loop": whole([`${ROOT}/bench/bare-loop.js`, url(0), "items.json", runs, CONCURRENCY]),
@@ -62,7 +62,9 @@ async function sideBySide({ url, promptfoo, inspect }, count, runs, rounds) {
     ...(inspect && {
       Inspect: () => inFolder(files, () => timed(["task.py", url(0), "items.json", runs, CONCURRENCY], {}, inspect)),
     }),
-  });
+  };
+  // Inspect takes minutes over many calls.
+  const results = await race(rounds, contenders, count > 1 ? ["Inspect"] : []);
   console.log(`${count * runs} calls to a finished report (median of ${rounds})`);
   for (const [name, { s, mb, html, most }] of Object.entries(results)) {
     row(
@@ -99,4 +101,41 @@ export async function slow({ url }) {
   });
   console.log("1000 calls at 200 ms, concurrency 64 (median of 3)");
   row("first call to last answer", seconds(sampling.s), `${(sampling.s / 3.2).toFixed(3)}× the ideal`);
+}
+
+export async function large({ url }) {
+  console.log("Long texts, from calls to a finished report");
+  for (const [name, items, runs, path] of [
+    ["2000 prompts of 100 KB", () => makeItems(2000, 100_000), 1, 0],
+    ["6000 answers of 50 KB", () => makeItems(300, 200), 20, "0/long"],
+  ]) {
+    const options = { ...scoreOptions(url(path), runs, CONCURRENCY), items: "items.jsonl" };
+    const files = {
+      "items.jsonl": items()
+        .map((item) => JSON.stringify(item))
+        .join("\n"),
+      "study.yaml": study(options),
+    };
+    const { s, mb } = await inFolder(files, () => timed([CLI, "run", "study.yaml"]));
+    row(name, seconds(s), megabytes(mb));
+  }
+}
+
+export async function embed({ url }) {
+  const contender = (outputs) => () =>
+    inFolder(
+      {
+        "answers.json": makeItems(outputs, 200).map(({ text }) => ({ text })),
+        "study.yaml": {
+          experiments: [
+            { kind: "repeat", answers: "answers.json", embed: { model: { name: "bench", baseURL: url(0) } } },
+          ],
+        },
+      },
+      () => timed([CLI, "run", "study.yaml"]),
+    );
+  const results = await race(3, { 200: contender(200), 2000: contender(2000) });
+  console.log("Distinct outputs grouped by embeddings of 1536 dimensions, to a report (median of 3)");
+  for (const [outputs, { s, mb }] of Object.entries(results))
+    row(outputs, seconds(s), `${(s / results[200].s).toFixed(1)}×`, megabytes(mb));
 }

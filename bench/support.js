@@ -43,10 +43,11 @@ export function timed(args, env, python) {
 }
 
 /** The median figures of each contender, and the `most` memory of any run. They take turns, so that a slow spell of the machine hits all alike. */
-export async function race(rounds, contenders) {
+export async function race(rounds, contenders, onlyOnce = []) {
   const results = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++)
-    for (const [name, run] of Object.entries(contenders)) results[name].push(await run());
+    for (const [name, run] of Object.entries(contenders))
+      if (round === 0 || !onlyOnce.includes(name)) results[name].push(await run());
   const medians = (runs) =>
     Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs, (run) => run[key])]));
   return Object.fromEntries(
