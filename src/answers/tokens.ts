@@ -23,7 +23,8 @@ export interface Expected {
 export type Obstacle = "reasoning" | "split" | "garbled" | "unread";
 
 /** One entry for each token, so that temperature can be applied before spellings are summed. */
-export type VerdictTokens<T> = { alternatives: { logprob: number; value: T | undefined }[] } | { reason: Obstacle };
+export type VerdictTokens<T> =
+  { alternatives: { token: string; logprob: number; value: T | undefined }[] } | { reason: Obstacle };
 
 /** Up to this much probability on tokens that start several values counts as missing. More would bias the rest. */
 const MAX_UNTOLD = 0.01;
@@ -61,13 +62,13 @@ export function verdictTokens<T>(
   const stems = top.map(([token]) => stem(written + token));
   const own = stem(written + drawn.token);
   const startedBy = values ? labelsStartedBy(values, stems, own) : numbersStartedBy(scale!, tokens, index);
-  const options = top.map(([, logprob], i) => ({ logprob, spellings: startedBy(stems[i]!) }));
+  const options = top.map(([token, logprob], i) => ({ token, logprob, spellings: startedBy(stems[i]!) }));
   const valueIn = (spellings: string[]) => (spellings.length === 1 ? place.readAs(spellings[0]!) : undefined);
 
   const untold = mass(options.filter(({ spellings }) => spellings.length > 1).map(({ logprob }) => logprob));
   if (untold > MAX_UNTOLD || valueIn(startedBy(own)) !== verdict || (!values && own !== place.spelling))
     return { reason: "split" };
-  return { alternatives: options.map(({ logprob, spellings }) => ({ logprob, value: valueIn(spellings) })) };
+  return { alternatives: options.map(({ spellings, ...listed }) => ({ ...listed, value: valueIn(spellings) })) };
 }
 
 const undressed = (text: string) => text.replace(DRESS, "");

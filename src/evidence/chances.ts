@@ -12,6 +12,7 @@ export const OBSTACLES = {
   split: "a value spans tokens that cannot be told apart",
   several: "one answer holds several values",
   unread: "an answer was unreadable or cut short",
+  penalty: "the server's repeat penalty falls on values that the prompt has just used",
   mass: "too much of the probability was missing",
   drift: "the probabilities changed from call to call",
   misfit: "the answers drawn did not fit the probabilities",

@@ -53,8 +53,8 @@ test("each alternative keeps its own log probability", () => {
     ],
   ]);
   expect(verdictTokens(tokens, Number, { scale: FIVE }).alternatives).toEqual([
-    { logprob: Math.log(0.7), value: 4 },
-    { logprob: Math.log(0.2), value: 5 },
+    { token: "4", logprob: Math.log(0.7), value: 4 },
+    { token: "5", logprob: Math.log(0.2), value: 5 },
   ]);
 });
 

@@ -246,6 +246,49 @@ test("a refused top 20 is asked for again at 5, as Azure needs", async () => {
   expect(sourcesIn(result)).toEqual(times(4, "probabilities"));
 });
 
+describe("on Ollama, whose repeat penalty is not in the probabilities", () => {
+  /** With the penalty, its free text at temperature 0 takes a token that is not the likeliest. */
+  function ollama(penalises, answer = model()) {
+    const sea = [[penalises ? "A" : "The", { The: 0.6, A: 0.4 }]];
+    const greedy = { message: { content: sea[0][0] }, finish_reason: "length", logprobs: SHAPES.openai(sea) };
+    return (call) => ({
+      ...(call.prompt.includes("the sea") ? { ...completion(""), choices: [greedy] } : answer(call)),
+      system_fingerprint: "fp_ollama",
+    });
+  }
+  const exposed = {
+    prompt: "Score {{text}}",
+    items: [
+      { id: "a", text: "it" },
+      { id: "b", text: "it as 70 or 80" },
+    ],
+  };
+
+  test("a cell is sampled if its prompt has just used a likely value", async () => {
+    const { result } = await score(ollama(true), exposed);
+    expect(sourcesIn(result)).toEqual(["probabilities", "samples"]);
+    expect(result.warnings.join()).toMatch(/“b” was sampled, because the server's repeat penalty/);
+  });
+
+  test.each([0.5, 1])(
+    "a probe within the three calls shows that there is none, at temperature %s",
+    async (temperature) => {
+      const { server, result } = await score(ollama(false), { ...exposed, params: { temperature } });
+      expect([server.calls.length, ...sourcesIn(result)]).toEqual([6, "probabilities", "probabilities"]);
+    },
+  );
+
+  test("a label after a space is another token, and needs no probe", async () => {
+    const server = await serve(ollama(true, model({ chances: () => ({ yes: 0.8, no: 0.2 }) })));
+    const ask = (prompt) => decide({ model: server.model, prompt, labels: ["yes", "no"], probabilities: true });
+    expect(await ask("Say yes or no.")).toMatchObject({
+      probabilities: { yes: expect.closeTo(0.8) },
+      calls: { new: 2 },
+    });
+    expect(await ask('Say "yes" or "no".')).not.toHaveProperty("probabilities");
+  });
+});
+
 test("at temperature 0 the likeliest value is certain", async () => {
   const greedy = () => ({
     ...completion(""),
@@ -294,7 +337,7 @@ describe("a failed call", () => {
   test("leaves two to serve, replays as it was, and is made again by the next run", async () => {
     const answer = model();
     const asking = { name: "s", params: {}, retries: 0 };
-    const { server, result } = await score((call) => (call.index === 4 ? down(call) : answer(call)), asking);
+    const { server, result } = await score((call) => (call.index === 11 ? down(call) : answer(call)), asking);
     expect([server.calls.length, result.calls.failed]).toEqual([12, 1]);
     expect(sourcesIn(result)).toEqual(times(4, "probabilities"));
     expect((await history("s"))[0].tables.cells).toEqual(result.tables.cells);

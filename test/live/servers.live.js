@@ -46,10 +46,10 @@ describe.each([
   afterAll(() => child.kill());
   beforeEach(() => void folder());
 
-  async function expectWhole(result) {
+  async function expectWhole(result, served = name) {
     expect(result).toMatchObject({ complete: true, calls: { failed: 0 } });
     for (const sample of result.tables.samples)
-      expect(sample).toMatchObject({ served_model: name, output_tokens: expect.any(Number) });
+      expect(sample).toMatchObject({ served_model: served, output_tokens: expect.any(Number) });
     expect((await verify(await report({ sections: [result] }))).verdict).toBe("verified");
   }
   const short = { temperature: 0.7, max_tokens: 200 };
@@ -74,9 +74,20 @@ describe.each([
   });
 
   describe("token probabilities", () => {
+    let unpenalised;
+    beforeAll(async () => {
+      unpenalised = model;
+      if (program !== "ollama") return;
+      const ollama = (method, path, body) =>
+        fetch(new URL(path, model.baseURL), { method, body: JSON.stringify({ model: "unpenalised", ...body }) });
+      await ollama("POST", "/api/create", { from: name, parameters: { repeat_penalty: 1 }, stream: false });
+      unpenalised = { ...model, name: "unpenalised" };
+      return () => ollama("DELETE", "/api/delete");
+    });
+
     // A small model gives the bare value only after a few examples.
     const shown = (examples, question) => ({
-      model,
+      model: unpenalised,
       prompt: [
         ...Object.entries(examples).flatMap(([asked, answer]) => [
           { role: "user", content: asked },
@@ -99,7 +110,7 @@ describe.each([
       ["inside JSON", (score) => `{"score": ${score}}`],
     ])("give a score's distribution in three calls, %s", async (_, write) => {
       const result = await scoreRuns({ ...rating(write), scale: [1, 5], seedPerRep: 1 });
-      await expectWhole(result);
+      await expectWhole(result, unpenalised.name);
       expect([result.calls.new, result.tables.cells[0].source]).toEqual([3, "probabilities"]);
       expect(result.tables.distribution.length).toBeGreaterThan(1);
       expect(result.findings[0]).toMatch(program === "ollama" ? /the model's own/ : /as the server samples/);
@@ -111,13 +122,20 @@ describe.each([
       expect(result.warnings.join()).toContain("spans tokens");
     });
 
-    test("decide in two calls", async () => {
+    test("give way to samples only where the server penalises the values of the examples", async () => {
+      const result = await scoreRuns({ ...rating(String), model, scale: [1, 5], seedPerRep: 1 });
+      expect(result.tables.cells[0].sampled_because).toEqual(
+        program === "ollama" ? expect.stringContaining("repeat penalty") : null,
+      );
+    });
+
+    test("decide in two calls, and on Ollama a probe", async () => {
       const decision = await decide({
-        ...shown({ "Awful.": "negative", "Perfect.": "positive" }, "A wonderful kettle. I love it."),
+        ...shown({ "Awful.": "negative", "Perfect.": "positive" }, "Great kettle."),
         system: "Answer positive or negative.",
         labels: ["positive", "negative"],
       });
-      expect(decision).toMatchObject({ decided: true, calls: { new: 2 } });
+      expect(decision).toMatchObject({ decided: true, calls: { new: program === "ollama" ? 3 : 2 } });
       expect(decision.probabilities[decision.label]).toBeGreaterThan(0.5);
     });
   });

@@ -1,4 +1,3 @@
-import { deviation } from "d3-array";
 import type { Expected } from "../../answers/tokens.js";
 import { verdictTokens } from "../../answers/tokens.js";
 import type { SampledBecause } from "../../evidence/chances.js";
@@ -12,7 +11,7 @@ import type { Reader } from "../reading.js";
 
 /** What one call shows: each listed token's log-probability and value, and the value that was drawn. */
 export interface Shown {
-  alternatives: { logprob: number; value: Value | undefined }[];
+  alternatives: { token: string; logprob: number; value: Value | undefined }[];
   value: Value;
   postSampling: boolean;
 }
@@ -57,18 +56,6 @@ export function chancesOf(
     if (value !== undefined) chances.set(value, (chances.get(value) ?? 0) + each[i]!);
   });
   return chances;
-}
-
-/**
- * Whether a server applies the temperature before it reports, from one prompt asked at `temperature` and at 1. Temperature
- * divides the gaps between log-probabilities, so they differ in that ratio if it does. Undefined if they cannot tell.
- */
-export function appliesTemperature(asked: Attempt, atOne: Attempt, { temperature }: Sampler): boolean | undefined {
-  const [own, plain] = [asked, atOne].map((attempt) => new Map(tokenProbabilities(attempt)?.tokens[0]?.top));
-  const shared = [...own!.keys()].filter((token) => plain!.has(token));
-  const spread = (top: Map<string, number>) => deviation(shared, (token) => top.get(token));
-  const ratio = Math.log(spread(own!)! / spread(plain!)!);
-  return Number.isFinite(ratio) ? Math.abs(ratio + Math.log(temperature)) < Math.abs(ratio) : undefined;
 }
 
 /** Odds of 20 to 1, as a natural log. */

@@ -25,29 +25,26 @@ export interface Findings {
 }
 
 /**
- * Which of one condition's cells can be trusted. A few answers say little about a fit, so that is judged over all the
- * cells that pass the other checks. Where no probe has shown who applies the temperature, the answers drawn decide.
+ * Which of one condition's cells can be trusted. A few answers say little about a fit, so that is judged over all
+ * cells together. Where no probe has shown who applies the temperature, the answers drawn decide.
  */
 export function checkCells(cells: readonly FirstCalls[], sampler: Sampler, probed?: boolean): Findings {
   const shownIn = ({ calls }: FirstCalls) => calls.filter((call) => typeof call === "object");
   const tempered = probed ?? seemsTempered(cells.flatMap(shownIn), sampler);
   const obstacles = new Map<PlannedCell, SampledBecause>();
-  const passed = cells.flatMap((each) => {
-    const calls = shownIn(each);
-    const draws = calls.map((call) => ({ chances: chancesOf(call, sampler, tempered), value: call.value }));
+  const draws = cells.flatMap((each) => {
+    const own = shownIn(each).map((call) => ({ chances: chancesOf(call, sampler, tempered), value: call.value }));
     const obstacle =
       each.calls.find((call) => typeof call === "string") ??
       flawIn(
-        draws.map(({ chances }) => chances),
+        own.map(({ chances }) => chances),
         each.scale,
       );
     if (obstacle) obstacles.set(each.cell, obstacle);
-    return obstacle ? [] : { cell: each.cell, calls, draws };
+    return own;
   });
-  if (samplesFit(passed.flatMap(({ draws }) => draws)).fits)
-    return { tempered, obstacles, serving: passed.flatMap(({ calls }) => calls) };
-  for (const { cell } of passed) obstacles.set(cell, "misfit");
-  return { tempered, obstacles, serving: [] };
+  if (!samplesFit(draws).fits) for (const { cell } of cells) obstacles.set(cell, obstacles.get(cell) ?? "misfit");
+  return { tempered, obstacles, serving: cells.filter(({ cell }) => !obstacles.has(cell)).flatMap(shownIn) };
 }
 
 function flawIn(calls: Map<Value, number>[], scale?: Scale): SampledBecause | undefined {

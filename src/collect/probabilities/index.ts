@@ -1,8 +1,8 @@
 import { groupBy, obtain } from "../../base/collections.js";
-import { planCells } from "../../plan/cells.js";
 import type { Condition, PlannedCell } from "../../plan/types.js";
 import type { Quota, Survey } from "../../sampling/reuse.js";
 import { stands } from "../../sampling/reuse.js";
+import { probesOf } from "./probes.js";
 import type { VerdictOf } from "./trial.js";
 import { CALLS, Trial } from "./trial.js";
 
@@ -30,12 +30,14 @@ export class ByProbabilities {
     private readonly reading: CellReading,
   ) {
     this.calls = Math.min(reading.runs, reading.verdictOnly ? CALLS.least : CALLS.most);
-    // Conditions that differ only in temperature share a probe.
+    // Conditions whose probes ask the same share them.
     const probes = new Map<string, PlannedCell>();
+    const shared = (probe: PlannedCell) =>
+      obtain(probes, `${probe.request(0).id} ${probe.condition.take}`, () => probe);
     for (const [condition, own] of groupBy(cells, (cell) => cell.condition)) {
-      const probe = atTemperatureOne(own[0]!);
-      const shared = obtain(probes, JSON.stringify([probe.request(0).id, condition.take]), () => probe);
-      this.trials.set(condition, new Trial(own, shared, this.calls, reading.of));
+      const { temperature, penalty } = probesOf(own[0]!);
+      const ownProbes = { temperature: shared(temperature), penalty: shared(penalty) };
+      this.trials.set(condition, new Trial(own, ownProbes, this.calls, reading.of));
     }
     this.probes = [...probes.values()];
   }
@@ -64,7 +66,7 @@ export class ByProbabilities {
   atBest: Quota = (soFar, cell) => {
     const trial = this.trials.get(cell.condition);
     if (trial?.obstacleTo(cell)) return this.reading.sampled(soFar, cell);
-    return trial && trial.probing === undefined ? this.calls - soFar.length : this.quota(soFar, cell);
+    return trial && trial.probe === undefined ? this.calls - soFar.length : this.quota(soFar, cell);
   };
 
   /** Learns from the calls so far. True if some cell now needs more, so that all must be surveyed again. */
@@ -75,12 +77,6 @@ export class ByProbabilities {
   }
 
   private isWanted(probe: PlannedCell): boolean {
-    return [...this.trials.values()].some((trial) => trial.probe === probe && trial.probing);
+    return [...this.trials.values()].some((trial) => trial.probe === probe);
   }
-}
-
-function atTemperatureOne({ item, condition, model }: PlannedCell): PlannedCell {
-  // One call alone could not keep up a level of concurrency.
-  const atOne = { ...condition, params: { ...condition.params, temperature: 1 }, concurrency: undefined };
-  return planCells([item], [{ condition: atOne, model }])[0]!;
 }
