@@ -1,7 +1,7 @@
 // tslab checks cells with TypeScript 5.0, which cannot read zod's types, and users do not have danfo's installed.
 // So the option types are written out from the schemas, and danfo's declarations are copied in.
 import { execFile } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -66,13 +66,23 @@ function studySchema({ KINDS }) {
   return JSON.stringify({ $schema: "http://json-schema.org/draft-07/schema#", ...schema }, inYaml);
 }
 
+const tsc = (...args) => promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", ...args]);
+
+/** Most declarations are of modules that no public type leads to. */
+async function keepReachable() {
+  const { stdout } = await tsc("--ignoreConfig", "--listFilesOnly", "--module", "nodenext", "dist/types/index.d.ts");
+  const reached = new Set(stdout.split(/\r?\n/).map((file) => resolve(file)));
+  for (const entry of readdirSync("dist/types", { recursive: true, withFileTypes: true })) {
+    const file = resolve(entry.parentPath, entry.name);
+    if (entry.isFile() && !reached.has(file)) rmSync(file);
+  }
+}
+
 export async function writeTypes() {
-  const [schemas] = await Promise.all([
-    loadSchemas(),
-    promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"]),
-  ]);
+  const [schemas] = await Promise.all([loadSchemas(), tsc("--noCheck")]);
   writeFileSync("dist/types/run/option-types.d.ts", await optionTypes(schemas));
   writeFileSync("dist/study.schema.json", studySchema(schemas));
 
   copyDanfoTypes();
+  await keepReachable();
 }

@@ -76,7 +76,7 @@ function factsOf({ shuffle }: Evidence, condition: ConditionFacts, samples: Samp
 
 /** How the samples were obtained: the start of every methods paragraph. */
 export function designMethods(evidence: Evidence): string[] {
-  const { conditions, items, ownReader, textLeftOut, cluster } = evidence;
+  const { conditions, items, ownReader, textLeftOut, cluster, heldOut } = evidence;
   const samples = callsIn(evidence);
   const models = distinct(conditions.map(modelPhrase));
   const design = `${count(samples.length, "sample")} of ${count(items.length, "item")} under ${count(conditions.length, "condition")}`;
@@ -84,6 +84,11 @@ export function designMethods(evidence: Evidence): string[] {
     models.length > 0
       ? `The experiment has ${design}, each from a request of its own to ${list(models, 8, "or")}.`
       : `The experiment has ${design}, recorded elsewhere.`,
+    ...(heldOut
+      ? [
+          `A further ${count(heldOut.length, "item")} ${heldOut.length === 1 ? "was" : "were"} held out, and not asked about.`,
+        ]
+      : []),
     ...(cluster ? [`Items that share a ${cluster} are not taken as independent in intervals and tests.`] : []),
     ...(ownReader ? ["Values were extracted by the author's own reader."] : []),
     ...(textLeftOut ? ["The text of prompts, items and answers was left out of this page."] : []),

@@ -118,6 +118,7 @@ export function withoutText(evidence: Evidence): Evidence {
     ...only(evidence, "kind", "name", "title", "notes", "raters", "cluster", "by", "keep", "against"),
     ...only(evidence, "missing", "ownReader", "formatAssumed", "shuffle", "expect", "probabilities"),
     textLeftOut: true,
+    heldOut: evidence.heldOut?.map(aliases("held out ")),
     settings,
     criteria: criteria && {
       form: criteria.form,
