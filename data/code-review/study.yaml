@@ -1,7 +1,7 @@
 title: How steady is a model's code review?
 notes: |
   SmolLM3-3B, a small open model, scores review comments, labels the severity of findings, and writes reviews.
-  Each question is asked many times over. The gold answers are model-labelled.
+  Each question is asked many times over. "Gold" is the answer that it should give, and is model-labelled.
 model:
   name: smollm3-3b-q8_0
   baseURL: http://127.0.0.1:8080/v1
