@@ -103,3 +103,9 @@ test("a judge that is nearly always right is no noise, though gold is the same f
   const { headline } = await labelVotes({ answers, labels: ["yes", "no"], items: itemsOf(20, () => ({ gold: "no" })) });
   expect(headline).toMatch(/^One call matches gold 97% of the time/);
 });
+
+test("a judge that is only too generous is called that", async () => {
+  const items = itemsOf(8, (i) => ({ gold: 8 * i }));
+  const { headline } = await score(spread(1, 10), { items });
+  expect(headline).toMatch(/^The judge ranks items much like gold, but scores them 30 points too high\./);
+});

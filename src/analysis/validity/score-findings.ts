@@ -12,6 +12,9 @@ type ValidityRow = RowOf<typeof SCORE_VALIDITY.validity>;
 /** A call that misses by more than this share of the scale, or ranks worse than this, is far from gold. */
 const FAR = { miss: 0.2, spearman: 0.2 };
 
+/** From this correlation on, and where bias is this share of the miss, a judge is off only in its level. */
+const OFFSET = { spearman: 0.7, ofMiss: 0.75 };
+
 /** Fewer items give a rank correlation that says nothing. */
 const FEWEST_TO_RANK = 8;
 
@@ -59,7 +62,8 @@ export function scoreFindings(
           headline: under(
             evidence,
             far.map(({ condition }) => condition),
-            `the judge is far from ${truth}: ${far.every(misses) ? missing(far) : "its order of the items has little to do with the right one"}.`,
+            offset(far, truth) ??
+              `the judge is far from ${truth}: ${far.every(misses) ? missing(far) : "its order of the items has little to do with the right one"}.`,
           ),
         }
       : undefined,
@@ -119,4 +123,14 @@ export function scoreFindings(
     },
     noCeiling(evidence, rows),
   ];
+}
+
+/** That the scores are in the right order and all too high or too low, if that is so. Moving the pass mark mends it. */
+function offset(rows: ValidityRow[], truth: string): string | undefined {
+  const sign = Math.sign(rows[0]!.bias!);
+  const isOffset = ({ n, spearman_one, bias, error_one }: ValidityRow) =>
+    n >= FEWEST_TO_RANK && (spearman_one ?? 0) >= OFFSET.spearman && sign * bias! >= OFFSET.ofMiss * error_one!;
+  if (!rows.every(isOffset)) return undefined;
+  const sizes = rows.map(({ bias }) => ({ size: Math.abs(bias!) }));
+  return `the judge ranks items much like ${truth}, but scores them ${inPoints(span(sizes, "size", rounded))} too ${sign > 0 ? "high" : "low"}.`;
 }
