@@ -70,7 +70,7 @@ const tsc = (...args) => promisify(execFile)(process.execPath, ["node_modules/ty
 
 /** Most declarations are of modules that no public type leads to. */
 async function keepReachable() {
-  const { stdout } = await tsc("--ignoreConfig", "--listFilesOnly", "--module", "nodenext", "dist/types/index.d.ts");
+  const { stdout } = await tsc("--ignoreConfig", "--listFilesOnly", "--module", "preserve", "dist/types/index.d.ts");
   const reached = new Set(stdout.split(/\r?\n/).map((file) => resolve(file)));
   for (const entry of readdirSync("dist/types", { recursive: true, withFileTypes: true })) {
     const file = resolve(entry.parentPath, entry.name);

@@ -11,7 +11,7 @@ const HUMAN_ALPHA = { human_alpha: figure("People agree", "Krippendorff's alpha 
 
 const SPEARMAN = estimated(figure("Ranks like gold", "Spearman's correlation of the mean score with gold."));
 const ERROR = estimated(figure("Mean's miss", "How far the mean score lies from gold, on average."));
-const RATER_ERROR = estimated(figure("Mean's miss against a person", "How far the mean score lies from one rater's."));
+const RATER_ERROR = estimated(figure("Mean's miss against a rater", "How far the mean score lies from one rater's."));
 
 export const SCORE_VALIDITY = {
   validity: {
@@ -26,13 +26,15 @@ export const SCORE_VALIDITY = {
     error_constant: figure("A constant misses by", "The miss of a judge that always gives the median gold."),
     ...HUMAN_ALPHA,
     ceiling: estimated(
-      figure("Two people differ by", "How far two raters lie from each other. A judge can do better."),
+      figure("Two raters differ by", "How far two raters lie from each other. A judge can do better."),
     ),
-    rater_error_one: estimated(figure("One call and a person differ by", "How far a single call lies from one rater.")),
+    rater_error_one: estimated(figure("One call and a rater differ by", "How far a single call lies from one rater.")),
     rater_error: RATER_ERROR,
-    ceiling_gap: estimated(figure("Gap to people", "`rater_error_one` less the ceiling: below 0 favours the judge.")),
+    ceiling_gap: estimated(
+      figure("Gap to the raters", "`rater_error_one` less the ceiling: below 0 favours the judge."),
+    ),
     ceiling_spearman: estimated(
-      figure("A person ranks like the others", "Spearman's correlation of each rater with the others' mean."),
+      figure("A rater ranks like the others", "Spearman's correlation of each rater with the others' mean."),
     ),
     rater_spearman_one: estimated(
       figure("One call ranks like the others", "The same with a single call in that rater's place."),
@@ -47,7 +49,7 @@ export const SCORE_VALIDITY = {
 const ACCURACY = estimated(
   share("Majority is right", "The share of items whose majority is the gold label. A tie is wrong."),
 );
-const RATER_MATCH = estimated(share("Majority matches a person", "The chance that the majority is one rater's label."));
+const RATER_MATCH = estimated(share("Majority matches a rater", "The chance that the majority is one rater's label."));
 const LABEL = { label: always(text("Label", "One of the possible answers.")) };
 
 export const LABEL_VALIDITY = {
@@ -69,13 +71,15 @@ export const LABEL_VALIDITY = {
     always_commonest: share("Always that label", "The accuracy of a judge that always gives the commonest gold label."),
     ...HUMAN_ALPHA,
     ceiling: estimated(
-      share("Two people agree", "The chance that two raters give the same label. A judge can do better."),
+      share("Two raters agree", "The chance that two raters give the same label. A judge can do better."),
     ),
     rater_match_one: estimated(
-      share("One call matches a person", "The chance that a single call gives one rater's label."),
+      share("One call matches a rater", "The chance that a single call gives one rater's label."),
     ),
     rater_match: RATER_MATCH,
-    ceiling_gap: estimated(points("Gap to people", "`rater_match_one` less the ceiling: above 0 favours the judge.")),
+    ceiling_gap: estimated(
+      points("Gap to the raters", "`rater_match_one` less the ceiling: above 0 favours the judge."),
+    ),
   },
   by_calls: { ...CALLS, accuracy: ACCURACY, rater_match: RATER_MATCH },
   classes: {

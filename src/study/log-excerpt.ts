@@ -1,4 +1,5 @@
 import { closeSync, existsSync, openSync, writeFileSync } from "node:fs";
+import { LEFT_OUT } from "../evidence/shareable.js";
 import { withoutThinking } from "../sampling/contents.js";
 import { formatLine, type Line, type LineTypes } from "../sampling/format.js";
 import { scanFile } from "../sampling/scan.js";
@@ -39,5 +40,7 @@ function usedFields(line: Line): object | undefined {
   if (line.type !== "attempt") return line;
   const attempt = withoutThinking(line as Line & LineTypes["attempt"]);
   const read = new StoredAttempt(attempt, (text) => text);
-  return Object.fromEntries(Object.entries(attempt).filter(([key]) => key in read || BOOKKEEPING.includes(key)));
+  const kept = Object.entries(attempt).filter(([key]) => key in read || BOOKKEEPING.includes(key));
+  // A replay needs to know only that there was thinking.
+  return { ...Object.fromEntries(kept), reasoning: read.reasoning?.trim() ? LEFT_OUT : undefined };
 }

@@ -39,7 +39,7 @@ describe("raters", () => {
     expect(tables.validity).toMatchObject([{ n: 12, spearman: 1, error: 0, error_one: 9.6, ceiling: 4 }]);
     expect(tables.by_calls.map(({ k }) => k)).toEqual([1, 2, 3, 5, 10]);
     expect(tables.by_calls[0].spearman).toBeLessThan(0.9);
-    expect(findings.join(" ")).toContain("Two people differ by 4 points");
+    expect(findings.join(" ")).toContain("Two raters differ by 4 points");
   });
 
   test("alone, or a class that never occurs, give nulls and a sentence", async () => {

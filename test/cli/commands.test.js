@@ -101,7 +101,7 @@ test("a model's escape codes do not reach the terminal", async () => {
 
 test("probe takes its model from the environment, and asks anew each time", async () => {
   const env = { LLM_BASE_URL: server.url, LLM_MODEL: "m", LLM_API_KEY: "probe-key-0001" };
-  expect((await cli(["probe", "Say {{x}}"], { env })).stdout).toMatch(/20 runs gave 3 distinct outputs.*\{\+/s);
+  expect((await cli(["probe", "Say {{x}}"], { env })).stdout).toMatch(/20 runs gave 3 different outputs.*\{\+/s);
   expect(server.calls[0]).toMatchObject({
     prompt: "Say {{x}}",
     body: { temperature: 0 },

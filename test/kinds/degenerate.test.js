@@ -32,7 +32,7 @@ function expectSound({ headline, findings, warnings, tables }) {
 
 describe.each(Object.entries(KINDS).filter(([kind]) => kind !== "pairwise"))("%s", (_, run) => {
   test.each([
-    ["one sample", ["1"], /no item has two readable answers/i, null],
+    ["one sample", ["1"], /with one run for each item/i, null],
     [
       "no usable sample",
       times(2, { status: "refused" }),

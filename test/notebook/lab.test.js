@@ -82,7 +82,7 @@ test("in JupyterLab a run shows its progress, stops on interrupt, resumes and dr
   await expect.poll(chartWidth).toBeGreaterThan(300);
 
   await page.evaluate(() => void jupyterapp.commands.execute("docmanager:open", { path: "untrusted.ipynb" }));
-  await output.getByText("160 reused").waitFor();
+  await output.getByText("480 reused").waitFor();
   await expect.poll(chartWidth).toBeGreaterThan(300);
   expect(
     await page.evaluate(() =>

@@ -44,7 +44,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
   const ceiling = span(rows, "ceiling", percent);
   const range = runRange(rows);
   const rightHeadline = ceiling
-    ? `One call agrees with a person ${span(rows, "rater_match_one", percent)} of the time, and two people agree ${ceiling} of the time.`
+    ? `One call agrees with a rater ${span(rows, "rater_match_one", percent)} of the time, and two raters agree ${ceiling} of the time.`
     : `${capital(matches(graded))}${range && `${rows.length > 1 ? ` under ${allOf(rows.length, "condition")}` : ""}, and a single run scores anything from ${range}`}.`;
   return [
     far.length > 0
@@ -57,7 +57,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
             far.every(trivial)
               ? `${matches(far)}, but ${always(far[0]!)}.`
               : far.every(belowPeople)
-                ? `the judge is far from people: it agrees with one ${span(far, "rater_match_one", percent)} of the time, and another person does ${ceiling}.`
+                ? `the judge is far from the raters: it agrees with one ${span(far, "rater_match_one", percent)} of the time, and another rater does ${ceiling}.`
                 : `the judge is far from ${truth}: ${matches(far)}.`,
           ),
         }
@@ -77,7 +77,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
             rows,
             "rater_match_one",
             percent,
-            (share) => `two people agree ${ceiling} of the time, and one call and a person ${share}`,
+            (share) => `two raters agree ${ceiling} of the time, and one call and a rater ${share}`,
           ),
         }
       : undefined,

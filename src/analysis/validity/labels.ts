@@ -116,7 +116,7 @@ export function labelRightness<C extends Cell>(
     views: [
       {
         name: "validity",
-        title: evidence.raters ? "Agreement with people" : "Agreement with gold",
+        title: evidence.raters ? "Agreement with the raters" : "Agreement with gold",
         columns: [
           "condition",
           "accuracy_one",
@@ -149,11 +149,11 @@ export function labelRightness<C extends Cell>(
     keyFigures: [
       isPresent(ceiling)
         ? keyFigure(
-            "One call matches a person",
+            "One call matches a rater",
             rows,
             "rater_match_one",
             percent,
-            `two people agree ${percent(ceiling)}`,
+            `two raters agree ${percent(ceiling)}`,
           )
         : keyFigure(`One call matches ${truthOf(evidence)}`, rows, "accuracy_one", percent),
       runRange(rows)

@@ -40,7 +40,7 @@ export function scoreFindings(
   const missing = (some: ValidityRow[]) =>
     `one call misses ${truth} by ${inPoints(span(some, "error_one", rounded))} on average`;
   const ceiling = span(rows, "ceiling", rounded);
-  const people = (miss: string) => `one call differs from a person by ${inPoints(miss)}`;
+  const people = (miss: string) => `one call differs from a rater by ${inPoints(miss)}`;
   const correlations = (row: ValidityRow) => `${twoDecimals(row.spearman_one!)} to ${twoDecimals(row.spearman!)}`;
   const gainer =
     runs > 1
@@ -71,7 +71,7 @@ export function scoreFindings(
       topic: "rightness",
       weight: 3,
       headline: ceiling
-        ? `${capital(people(span(rows, "rater_error_one", rounded)))}, and two people differ by ${ceiling}.`
+        ? `${capital(people(span(rows, "rater_error_one", rounded)))}, and two raters differ by ${ceiling}.`
         : far.length < graded.length
           ? `${capital(missing(graded))}.`
           : undefined,
@@ -97,7 +97,7 @@ export function scoreFindings(
             rows,
             "rater_error_one",
             rounded,
-            (miss) => `two people differ by ${inPoints(ceiling)}, and one call and a person by ${miss}`,
+            (miss) => `two raters differ by ${inPoints(ceiling)}, and one call and a rater by ${miss}`,
           ),
         }
       : undefined,

@@ -72,7 +72,7 @@ export function scoreRightness<C extends Cell>(
     views: [
       {
         name: "validity",
-        title: evidence.raters ? "Agreement with people" : "Agreement with gold",
+        title: evidence.raters ? "Agreement with the raters" : "Agreement with gold",
         columns: [
           "condition",
           "n",
@@ -92,14 +92,20 @@ export function scoreRightness<C extends Cell>(
     keyFigures: [
       isPresent(ceiling)
         ? keyFigure(
-            "One call and a person differ by",
+            "One call and a rater differ by",
             rows,
             "rater_error_one",
             rounded,
-            `two people by ${rounded(ceiling)}`,
+            `two raters by ${rounded(ceiling)}`,
           )
         : keyFigure(`One call misses ${truthOf(evidence)} by`, rows, "error_one", rounded, "points"),
-      keyFigure(`Ranks items like ${truthOf(evidence)}`, rows, "spearman_one", twoDecimals, "0 is chance, 1 perfect"),
+      keyFigure(
+        `One call ranks items like ${truthOf(evidence)}`,
+        rows,
+        "spearman_one",
+        twoDecimals,
+        "0 is chance, 1 perfect",
+      ),
     ],
     charts: [() => callsChart(evidence, curve, drawn, SCORE_VALIDITY.by_calls[drawn], ceiling)],
     overview: { table: "validity", column: ranks ? "spearman" : "error_one" },

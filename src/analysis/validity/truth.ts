@@ -49,7 +49,7 @@ export function unusableGold(evidence: Evidence, convert: (written: unknown) => 
 export function noCeiling({ raters }: Evidence, rows: readonly Row[]): Finding | undefined {
   if (!raters || rows.some(({ ceiling }) => ceiling !== null)) return undefined;
   const why = raters.length === 1 ? "With one rater" : "No item has two ratings, so";
-  return { topic: "doubt", weight: 0.5, text: `${why} there is no figure for how well people agree with each other.` };
+  return { topic: "doubt", weight: 0.5, text: `${why} there is no figure for how well raters agree with each other.` };
 }
 
 /** Agreement with people by the number of calls, with the raters' own as a line. */
@@ -60,9 +60,9 @@ export function callsChart(
   declared: Column,
   ceiling?: number | null,
 ): Chart | undefined {
-  const line = isPresent(ceiling) ? targetLine("y", ceiling, "between two people") : [];
+  const line = isPresent(ceiling) ? targetLine("y", ceiling, "between two raters") : [];
   return titled(
-    `Agreement with ${evidence.raters ? "people" : "gold"}, by number of calls`,
+    `Agreement with ${evidence.raters ? "the raters" : "gold"}, by number of calls`,
     `${declared.meaning} The band is its 95% interval.`,
     curveChart(evidence, rows, "Calls combined", name, declared, ...line),
   );

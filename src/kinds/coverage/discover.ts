@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { distinct } from "../../base/collections.js";
+import { distinct, groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { requireModule } from "../../base/package.js";
 import { clip, escapePattern, fold } from "../../base/text.js";
@@ -56,11 +56,14 @@ export function prepareDiscovery(
   });
   if (items.length === 0) throw new InputError("there are no readable answers to find issues in.");
   const task = { role: "discover", prompt: PROMPT, schema: SCHEMA, items };
-  return { collect: prepareProposal(answers, task, options, context), toYaml: catalogueYaml };
+  return {
+    collect: prepareProposal(answers, task, options, context),
+    toYaml: (samples) => catalogueYaml(samples, most),
+  };
 }
 
 /** The proposals as YAML that `issues` accepts. */
-function catalogueYaml(samples: Sample[]): string {
+function catalogueYaml(samples: Sample[], most: number): string {
   const unread: string[] = [];
   const catalogue = samples.flatMap(({ item, text }) => {
     const ids = new Set<string>();
@@ -83,7 +86,9 @@ function catalogueYaml(samples: Sample[]): string {
       unread.push(
         `# No catalogue could be read for ${JSON.stringify(item)}. Try structured: true, or a stronger model.\n`,
       );
-    return issues;
+    // A small model repeats itself, and does not stop where it was asked to.
+    const unlike = groupBy(issues, ({ description }) => fold(description));
+    return Array.from(unlike.values(), ([first]) => first!).slice(0, most);
   });
   const yaml = (requireModule("yaml") as typeof import("yaml")).stringify(catalogue);
   return `# Proposed by a model. Merge what is the same, and check each pattern against the passages that it matches.\n${unread.join("")}${yaml}`;

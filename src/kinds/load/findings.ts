@@ -1,4 +1,5 @@
 import { greatest, sum } from "d3-array";
+import { span } from "../../analysis/sentences.js";
 import type { Contribution, Finding } from "../../analysis/types.js";
 import { distinct } from "../../base/collections.js";
 import { count, list, whole } from "../../base/text.js";
@@ -74,10 +75,10 @@ export function loadFindings(levels: LevelRow[], slo: Slo): Contribution {
         ? {
             label: "Targets hold up to",
             values: [{ text: best ? whole(best.concurrency) : "none" }],
-            note: "calls at once",
+            note: best?.concurrency === 1 ? "call at a time" : "calls at once",
           }
         : undefined,
-      figure("Right answers", "pass_rate"),
+      { label: "Right answers", values: [{ text: span(levels, "pass_rate", percent) }], note: "lowest and highest" },
       figure("Typical wait for an answer", "total_p50_ms"),
       fastest.tokens_per_s === null
         ? figure("Typical wait for a first character", "ttft_p50_ms")

@@ -94,7 +94,7 @@ export function goldChart(evidence: Evidence<ScoreSettings>, rows: CellRow[]): C
     },
   ];
   return {
-    title: evidence.raters ? "The judge against people" : "The judge against gold",
+    title: evidence.raters ? "The judge against the raters" : "The judge against gold",
     caption: `A perfect judge would lie on the diagonal.${near && " Larger dots hold more items."}`,
     spec: chartSpec(labelled(evidence, values), panels(conditions, { width: side, height: side, layer })),
   };
