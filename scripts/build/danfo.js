@@ -66,6 +66,13 @@ export function copyDanfoTypes() {
   const filter = (path) => path.endsWith(".d.ts") || (statSync(path).isDirectory() && !path.endsWith("test"));
   cpSync("node_modules/danfojs-node/dist", "dist/types/danfo", { recursive: true, filter });
   edit("dist/types/run/frames.d.ts", '"danfojs-node"', '"../danfo/danfojs-node/src/index.js"');
+  // Text can be compared too.
+  for (const name of ["eq", "ne"])
+    edit(
+      "dist/types/danfo/danfojs-base/core/series.d.ts",
+      `${name}(other: Series |`,
+      `${name}(other: string | boolean | Series |`,
+    );
   // `plot` needs a browser. Left out, it would pass for a column. This way the compiler's error gives the advice.
   for (const file of ["core/frame", "core/series", "shared/types"]) {
     const advice = 'plot: { "Draw with show({ data, mark, encoding })": never };';

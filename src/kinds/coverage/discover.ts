@@ -9,7 +9,7 @@ import type { Evidence, Sample } from "../../evidence/types.js";
 import { strictObject } from "../../plan/json-schema.js";
 import { positiveInt } from "../../plan/option-parts.js";
 import { seededRandom, shuffled } from "../../stats/index.js";
-import { passageFinder } from "./match.js";
+import { passagesOf } from "./match.js";
 
 export const discoverOptions = proposalOptions.extend({
   most: positiveInt.optional().describe("The most issues to ask for, for each item. Default 8."),
@@ -40,7 +40,6 @@ export function prepareDiscovery(
   { most = 8, ...options }: z.output<typeof discoverOptions>,
   context: Context,
 ): Proposal {
-  const passagesOf = passageFinder();
   const byItem = new Map(answers.items.map(({ id }) => [id, [] as string[]]));
   for (const { item, status, text } of answers.samples)
     if (status === "ok" && text) byItem.get(item)!.push(...passagesOf(text));

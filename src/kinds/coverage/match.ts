@@ -3,7 +3,7 @@ import { denies } from "../../answers/denial.js";
 import { passages } from "../../answers/passages.js";
 import { readScore } from "../../answers/score.js";
 import { stripThinking } from "../../answers/thinking.js";
-import { isPresent, memoise } from "../../base/collections.js";
+import { isPresent } from "../../base/collections.js";
 import { messageOf } from "../../base/errors.js";
 import type { Workbench } from "../../collect/design.js";
 import { askHelper } from "../../collect/helper.js";
@@ -45,22 +45,24 @@ Which passage raises the following issue?
 
 Reply with the number of that passage, or with 0 if none does. Reply with the number only.`;
 
+export interface Answer {
+  item: string;
+  text: string;
+  passages: string[];
+}
+
 export interface Question {
-  answer: { item: string; text: string; passages: string[] };
+  answer: Answer;
   issue: Issue;
 }
 
 /** The passages that raise the issue: none if it is absent, and null if that could not be decided. */
 export type Verdict = string[] | null;
 
-/** An answer's passages, worked out once for each distinct text. */
-export const passageFinder = () => memoise((text: string) => passages(stripThinking(text)));
+export const passagesOf = (text: string): string[] => passages(stripThinking(text));
 
-export function matchPatterns(questions: readonly Question[]): Verdict[] {
-  return questions.map(({ answer, issue }) =>
-    answer.passages.filter((passage) => issue.patterns.some((pattern) => raises(passage, pattern))),
-  );
-}
+export const matchPatterns = ({ passages }: Answer, { patterns }: Issue): Verdict =>
+  passages.filter((passage) => patterns.some((pattern) => raises(passage, pattern)));
 
 /** Whether the pattern matches somewhere in the passage, other than in a plain denial. */
 function raises(passage: string, pattern: RegExp): boolean {
