@@ -20,8 +20,11 @@ export const byTime = (a: { at: string; id: string }, b: { at: string; id: strin
 /** Thinking can be a thousand times the answer, and nothing reads it, so it stays in the file. */
 export function withoutThinking<A extends Attempt>(attempt: A): A {
   const answer = stripThinking(attempt.text);
+  if (answer.length === attempt.text.length) return attempt;
+  // Beside token probabilities it matters whether there was more than the markers.
+  const thought = attempt.logprobs ? attempt.text.replace(answer, "").replace(/<[^<>]*>/g, "") : "";
   // A copy, since a slice keeps the whole text alive.
-  return answer.length === attempt.text.length ? attempt : { ...attempt, text: structuredClone(answer) };
+  return { ...attempt, text: structuredClone(answer), reasoning: thought.trim() || attempt.reasoning };
 }
 
 const storedItems = (id: string, reread: () => Line) => ({

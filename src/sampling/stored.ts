@@ -27,6 +27,8 @@ export class StoredAttempt implements Attempt {
   readonly output_tokens: number | undefined;
   readonly model: string | undefined;
   readonly fingerprint: string | undefined;
+  /** Only says that there was thinking, and only beside token probabilities, which mean little after it. */
+  declare readonly reasoning?: string;
   declare private readonly reread?: () => Attempt;
 
   /** `reread` fetches the line again, for what is too large to hold. Without it, a line with such a field is held. */
@@ -41,15 +43,11 @@ export class StoredAttempt implements Attempt {
     this.fingerprint = intern(line.fingerprint);
     for (const key of RARE_FIELDS) if (line[key] !== undefined) Object.assign(this, { [key]: line[key] });
     if (line.logprobs) this.reread = reread ?? (() => line);
+    if (line.logprobs && line.reasoning?.trim()) this.reasoning = "left out";
   }
 
   get logprobs(): unknown {
     return this.reread?.().logprobs;
-  }
-
-  /** Read back only beside token probabilities, which mean little after thinking. */
-  get reasoning(): string | undefined {
-    return this.reread?.().reasoning;
   }
 
   get at(): string {

@@ -41,6 +41,7 @@ function usedFields(line: Line): object | undefined {
   const attempt = withoutThinking(line as Line & LineTypes["attempt"]);
   const read = new StoredAttempt(attempt, (text) => text);
   const kept = Object.entries(attempt).filter(([key]) => key in read || BOOKKEEPING.includes(key));
-  // A replay needs to know only that there was thinking.
-  return { ...Object.fromEntries(kept), reasoning: read.reasoning?.trim() ? LEFT_OUT : undefined };
+  // The tokens would spell the thinking, and a replay needs to know only that there was some.
+  const thought = attempt.logprobs && (read.reasoning || attempt.reasoning_tokens);
+  return { ...Object.fromEntries(kept), ...(thought ? { reasoning: LEFT_OUT, logprobs: LEFT_OUT } : {}) };
 }

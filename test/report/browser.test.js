@@ -45,7 +45,7 @@ test("without JavaScript, the main report gives its answer and starts its chart 
   }
   expect(tops).toEqual(tops.toSorted((a, b) => a - b));
   expect(tops[4]).toBeLessThan(900);
-  expect(await page.locator("main").textContent()).toMatch(/Reply with the number only.*Q8_0/s);
+  expect(await page.locator("main").textContent()).toMatch(/one whole number and nothing else.*Q8_0/s);
   expect(trouble).toEqual([]);
 });
 

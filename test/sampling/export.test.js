@@ -90,3 +90,22 @@ test("the folder that is exported holds every file, and Windows paths on two dri
   for (const other of ["D:\\items.csv", "\\\\server\\share\\items.csv"])
     expect(() => commonFolder(["C:\\Work\\study.yaml", other], win32)).toThrow(/different drives/);
 });
+
+test("thinking does not leave with its token probabilities", async () => {
+  const tokens = ["<think>", "PRIVATE", "</think>", "4"];
+  const logprobs = {
+    content: tokens.map((token) => ({ token, logprob: -0.1, top_logprobs: [{ token, logprob: -0.1 }] })),
+  };
+  const { model } = await serve(() => {
+    const reply = completion(tokens.join(""));
+    return { ...reply, choices: [{ ...reply.choices[0], logprobs }] };
+  });
+  write("study.yaml", { experiments: [{ ...score, model, prompt: "p", runs: 4, probabilities: true }] });
+  await cli(["run", "study.yaml"]);
+  await cli(["export", "study.yaml", "--out", "out"]);
+
+  expect(read("calls.jsonl")).toContain('"token":"PRIVATE"');
+  expect(read("out/calls.jsonl")).not.toContain("PRIVATE");
+  await cli(["report", "study.yaml"], { cwd: "out" });
+  expect(read("out/study.html") === read("study.html")).toBe(true);
+});

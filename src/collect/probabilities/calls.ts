@@ -20,9 +20,10 @@ export interface Shown {
 export function shownBy(attempt: Attempt, read: Reader, expected: Expected): Shown | SampledBecause {
   if (attempt.outcome !== "answered") return "unread";
   const { logprobs, text } = attempt;
-  const given = tokenProbabilities({ logprobs });
-  if (!given) return logprobs ? "garbled" : "absent";
+  if (!logprobs) return "absent";
   if (attempt.reasoning_tokens || attempt.reasoning?.trim()) return "reasoning";
+  const given = tokenProbabilities({ logprobs });
+  if (!given) return "garbled";
   const value = read(text);
   if (value === undefined) return "unread";
   const verdict = verdictTokens(given.tokens, read, { ...expected, text });
