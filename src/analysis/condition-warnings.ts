@@ -21,14 +21,10 @@ export function conditionWarnings(evidence: Evidence, groups: Map<string, Cell[]
       ignoredCap(condition, samples),
       ignoredFields(condition),
     ];
-    return warnings.filter(isPresent).map((warning) => ({ ...warning, name: condition.name }));
+    return warnings.filter(isPresent).map((warning) => ({ ...warning, condition: condition.name }));
   });
   return [...groupBy(all, ({ text }) => text)].map(([text, alike]) => ({
-    text: under(
-      evidence,
-      alike.map(({ name }) => name),
-      text,
-    ),
+    text: under(evidence, alike, text),
     advice: alike[0]!.advice,
   }));
 }

@@ -45,7 +45,6 @@ export function discrimination(
         row.condition === condition &&
         ((row.kappa_lo ?? row.spearman_lo ?? (row.kappa === 1 || row.spearman === 1 ? 1 : 0)) as number) > NOISE_ALPHA,
     );
-  const names = (some: typeof rows) => some.map(({ condition }) => condition);
   const constant = judged.filter((row) => !isGoldAlike && onlyAnswer(row) !== undefined);
   const noisy = judged.filter(
     (row) => row.alpha !== null && row.alpha < NOISE_ALPHA && !constant.includes(row) && !followsGold(row),
@@ -74,7 +73,7 @@ export function discrimination(
   );
   const sameForAll = under(
     evidence,
-    names(constant),
+    constant,
     `the judge gives every item ${same}, so it is steady but tells nothing apart.`,
   );
   return {
@@ -86,11 +85,7 @@ export function discrimination(
         text: alpha?.replace(/\.$/, `, ${verdict}.`),
         headline:
           noisy.length > 0
-            ? under(
-                evidence,
-                names(noisy),
-                `the ${noun}s are mostly noise: the judge cannot tell one item from another.`,
-              )
+            ? under(evidence, noisy, `the ${noun}s are mostly noise: the judge cannot tell one item from another.`)
             : undefined,
       },
     ],

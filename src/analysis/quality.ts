@@ -65,10 +65,10 @@ function missingSamples({ samples, missing, criteria }: Evidence): Contribution 
 
 /** That many samples gave nothing, or so many that the figures cannot be trusted, if that is so under any condition. */
 export function lostSamples(evidence: Evidence, all: Cell[]): Finding | undefined {
-  const lossy = [...byCondition(evidence, all)].flatMap(([name, cells]) => {
+  const lossy = [...byCondition(evidence, all)].flatMap(([condition, cells]) => {
     const samples = cells.flatMap((cell) => cell.samples);
     const lost = samples.filter(isLost);
-    return lost.length > 0 && lost.length >= samples.length * MANY ? { name, lost, all: samples.length } : [];
+    return lost.length > 0 && lost.length >= samples.length * MANY ? { condition, lost, all: samples.length } : [];
   });
   if (evidence.samples.length === 0)
     return { topic: "trust", headline: "There are no answers yet.", text: "There are no answers yet." };
@@ -81,7 +81,7 @@ export function lostSamples(evidence: Evidence, all: Cell[]): Finding | undefine
   const outcome = lost.length === drawn ? "there is nothing to measure" : "the figures cannot be trusted";
   const text = under(
     evidence,
-    spoilt.map(({ name }) => name),
+    spoilt,
     `${whole(lost.length)} of ${count(drawn, "answer")} ${what}${worst.length > 0 ? `, so ${outcome}` : ""}.`,
   );
   return worst.length > 0

@@ -29,9 +29,9 @@ export const labelsOf = ({ conditions }: Named): string[] => conditions.map(({ n
 /** A condition as a sentence names it. */
 export const called = (evidence: Named, name: string): string => `“${clipMiddle(labelOf(evidence, name), 36)}”`;
 
-/** A sentence about some of the conditions, which names them unless they are all. */
-export function under(evidence: Named, names: string | readonly string[], sentence: string): string {
-  const some = [names].flat();
+/** A sentence about one condition or those of some rows, which names them unless they are all. */
+export function under(evidence: Named, among: string | readonly { condition: string }[], sentence: string): string {
+  const some = typeof among === "string" ? [among] : among.map(({ condition }) => condition);
   if (some.length === evidence.conditions.length) return capital(sentence);
   const which =
     some.length > 2
@@ -72,9 +72,8 @@ export function about(
   const having = rows.filter((row) => isPresent(row[column]));
   if (having.length === 1)
     return `${under(evidence, ends[0].condition, say(low!))}${bracket(estimateIn(ends[0], column), format)}.`;
-  const names = having.map(({ condition }) => condition);
   if (low === high)
-    return `${under(evidence, names, say(low!))}${names.length === rows.length ? ` under ${allOf(rows.length, "condition")}` : ""}.`;
+    return `${under(evidence, having, say(low!))}${having.length === rows.length ? ` under ${allOf(rows.length, "condition")}` : ""}.`;
   const [first, last] = ends.map(({ condition }) => called(evidence, condition));
   return `${capital(say(low!))} under ${first}, ${having.length > 2 ? "up to" : "and"} ${high} under ${last}.`;
 }

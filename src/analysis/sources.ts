@@ -5,6 +5,7 @@ import { distributionOf, OBSTACLES } from "../evidence/chances.js";
 import type { RowOf } from "../evidence/columns.js";
 import { CELLS, SOURCES } from "../evidence/tables.js";
 import type { Cell, Evidence, Sample } from "../evidence/types.js";
+import { ordersIn } from "../evidence/types.js";
 import type { Answers } from "../stats/index.js";
 import { isSampled, massOf, sharesOf } from "../stats/index.js";
 import { called, repeatsIn } from "./sentences.js";
@@ -105,6 +106,5 @@ const HINT =
 function couldUseProbabilities({ conditions, samples, versions }: Evidence, cells: readonly Cell[]): boolean {
   const served = conditions.every(({ model, format }) => model?.endpoint.startsWith("http") && format === "bare");
   const isBare = ({ compliant, reasoning_tokens }: Sample) => compliant && !reasoning_tokens;
-  const orders = samples[0]?.order ? 2 : 1;
-  return served && !versions && repeatsIn(cells).fewest > FEW_RUNS * orders && samples.every(isBare);
+  return served && !versions && repeatsIn(cells).fewest > FEW_RUNS * ordersIn(samples) && samples.every(isBare);
 }

@@ -176,6 +176,9 @@ export function carryColumns({ items, conditions, keep }: Evidence, ...tables: R
   }
 }
 
+/** The calls that one run of an item takes for its orders: two for a pair. */
+export const ordersIn = (samples: readonly Sample[]): number => (samples[0]?.order ? 2 : 1);
+
 /** Whether a sample gave nothing to count. Where silence is an answer, an empty one has a value. */
 export const isLost = ({ status, value }: Sample): boolean => status !== "ok" && value === null;
 

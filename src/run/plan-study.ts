@@ -8,13 +8,14 @@ import { isPresent } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { count } from "../base/text.js";
 import type { Cell, Evidence } from "../evidence/types.js";
+import { ordersIn } from "../evidence/types.js";
 import { costOf } from "../models/prices.js";
 import type { Price } from "../plan/model-types.js";
 import { positiveInt } from "../plan/option-parts.js";
 import { validate } from "../plan/validate.js";
 import { exact, percent, rounded } from "../report/figures.js";
 import type { Goal, VarianceParts } from "../stats/index.js";
-import { cheapestRuns, planSize, varianceParts, variancePartsOfMean } from "../stats/index.js";
+import { cheapestRuns, FEWEST_TO_PLAN, planSize, varianceParts, variancePartsOfMean } from "../stats/index.js";
 import { analysisOf } from "./analyse.js";
 import { backingOf, evidenceOf } from "./result.js";
 import type { Summary } from "./result-types.js";
@@ -64,8 +65,6 @@ const planOptions = z
   );
 
 const MOST_RUNS = 100;
-/** With fewer items, no result speaks for others like them. */
-const FEWEST_ITEMS = 6;
 
 /** How many items and runs it takes to show a difference, or to narrow an interval, going by a pilot. */
 export function planStudy(pilot: Summary, options: PlanOptions): StudyPlan {
@@ -88,7 +87,7 @@ export function planStudy(pilot: Summary, options: PlanOptions): StudyPlan {
   // Calls for one run of one item, under all the conditions and in all the ways.
   const perRun =
     evidence.conditions.length *
-    (evidence.samples[0]!.order ? 2 : 1) *
+    ordersIn(evidence.samples) *
     (evidence.criteria?.form === "apart" ? evidence.criteria.each.length : 1);
   const perCall = callPrice(pilot, price);
   if (limit !== undefined && !perCall)
@@ -124,8 +123,8 @@ export function planStudy(pilot: Summary, options: PlanOptions): StudyPlan {
   if (wanted && affordable(plan)) return { ...plan, headline: `To ${aim(wanted, quantity)}, plan on ${takes(plan)}.` };
 
   const items = Math.floor(limit! / (perCall! * plan.runs * perRun));
-  if (items < FEWEST_ITEMS)
-    throw new InputError(`buys fewer than ${FEWEST_ITEMS} items, which can show nothing. Raise it.`, ["usd"]);
+  if (items < FEWEST_TO_PLAN)
+    throw new InputError(`buys fewer than ${FEWEST_TO_PLAN} items, which can show nothing. Raise it.`, ["usd"]);
   const calls = items * plan.runs * perRun;
   const bought = { items, runs: plan.runs, calls, usd: calls * perCall! };
   // The items needed fall with the square of the difference, which a very small one shows free of rounding.

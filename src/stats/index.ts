@@ -25,6 +25,7 @@ export {
 } from "./pairs.js";
 export {
   cheapestRuns,
+  FEWEST_TO_PLAN,
   type Goal,
   planSize,
   type VarianceParts,

@@ -58,7 +58,7 @@ export function variancePartsOfMean(all: readonly Answers<number>[], clusters?: 
 export type Goal = { detect: number; power?: number } | { width: number };
 
 /** With fewer, no result speaks for items like these. */
-const FEWEST_ITEMS = 6;
+export const FEWEST_TO_PLAN = 6;
 
 /** The items needed at so many runs in each cell. The pilot's variance is raised to its 80% bound, to allow for luck. */
 export function planSize({ pilot, runs, ...goal }: { pilot: VarianceParts; runs: number } & Goal): number {
@@ -66,7 +66,7 @@ export function planSize({ pilot, runs, ...goal }: { pilot: VarianceParts; runs:
   const standardError = "detect" in goal ? goal.detect / (Z + normalQuantile(goal.power ?? 0.8)) : goal.width / (2 * Z);
   const variance = pilot.item + (pilot.run ?? 0) / runs;
   // The 2 is for using t in place of the normal.
-  return Math.max(FEWEST_ITEMS, Math.ceil((luck * variance) / standardError ** 2 + 2));
+  return Math.max(FEWEST_TO_PLAN, Math.ceil((luck * variance) / standardError ** 2 + 2));
 }
 
 /**

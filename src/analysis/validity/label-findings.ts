@@ -53,7 +53,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
           weight: 1,
           headline: under(
             evidence,
-            far.map(({ condition }) => condition),
+            far,
             far.every(trivial)
               ? `${matches(far)}, but ${always(far[0]!)}.`
               : far.every(belowPeople)
@@ -88,7 +88,7 @@ export function labelFindings(evidence: Evidence, rows: ValidityRow[]): (Finding
         runRange([widest]) &&
         under(
           evidence,
-          range ? rows.map(({ condition }) => condition) : widest.condition,
+          range ? rows : widest.condition,
           `a single run over the items scores anything from ${range || runRange([widest])}.`,
         ),
     },

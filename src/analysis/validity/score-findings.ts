@@ -61,7 +61,7 @@ export function scoreFindings(
           weight: 1,
           headline: under(
             evidence,
-            far.map(({ condition }) => condition),
+            far,
             offset(far, truth) ??
               `the judge is far from ${truth}: ${far.every(misses) ? missing(far) : "its order of the items has little to do with the right one"}.`,
           ),

@@ -78,7 +78,7 @@ export function position(evidence: Evidence, conditions: ConditionRow[], cells: 
               blind.length > 1
                 ? under(
                     evidence,
-                    blind.map(({ condition }) => condition),
+                    blind,
                     `the judge always picks ${blind.every(({ first_share }) => first_share === worst.first_share) ? `the ${slot} answer` : "one slot"}, whatever it says.`,
                   )
                 : under(evidence, worst.condition, `the judge ${picks}.`),
@@ -138,11 +138,7 @@ function emptyVerdicts(evidence: Evidence, conditions: ConditionRow[]): Finding[
       agreement !== null,
   );
   const fault = (some: ConditionRow[], claim: string): Finding[] => {
-    const text = under(
-      evidence,
-      some.map(({ condition }) => condition),
-      claim,
-    );
+    const text = under(evidence, some, claim);
     return some.length > 0 ? [{ topic: "fault", weight: 4, headline: text, text }] : [];
   };
   return [

@@ -63,15 +63,11 @@ export function causes(evidence: Evidence, cells: Probe[]): Finding[] {
   );
   const said = evidence.conditions.flatMap((condition) => {
     const cause = causeUnder(condition, varied.get(condition.name)!);
-    return cause ? { name: condition.name, cause } : [];
+    return cause ? { condition: condition.name, cause } : [];
   });
   return [...groupBy(said, ({ cause }) => cause)].map(([cause, alike]) => ({
     topic: "steadiness",
-    text: under(
-      evidence,
-      alike.map(({ name }) => name),
-      cause,
-    ),
+    text: under(evidence, alike, cause),
   }));
 }
 

@@ -85,11 +85,7 @@ export function repeatFindings(
     varying.length < most.length
       ? `; under the ${most.length - varying.length > 1 ? "others" : "other"}, nothing changed`
       : "";
-  const headline = under(
-    evidence,
-    varying.map(({ condition }) => condition),
-    `${what}${rest}.`,
-  );
+  const headline = under(evidence, varying, `${what}${rest}.`);
   const matter = consequence(evidence.settings, cells, rows);
   const divergence = median(changed, (row) => row.diverges_at);
   return joined(
